@@ -4,7 +4,6 @@ import math
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.corridor.engine.physics import STILL, best_speed, rate
@@ -16,6 +15,7 @@ from simcore.flight.airspace import Airspace, distance_m, point_of
 from simcore.flight.corners import Turning
 from simcore.flight.gates import Gate, NoRouteError, pad_gate
 from simcore.flight.prices import Prices, directions
+from simcore.kernels import kernel
 from simcore.site import Site
 from simcore.site.wind import forecast_wind, winds_at
 
@@ -156,7 +156,7 @@ class Conditions:
         return Prices(weight, table, float(low_m), float(high_m), *downwind)
 
 
-@njit(cache=True)
+@kernel
 def _energies_j(vehicle: Vehicle, legs: Floats, winds: Floats) -> Floats:
     energies_j = np.empty((len(winds), len(legs)))
     for wind in range(len(winds)):

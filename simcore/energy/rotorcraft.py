@@ -8,7 +8,8 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
+
+from simcore.kernels import kernel
 
 Numbers = Any
 """A float, or an array of them."""
@@ -45,7 +46,7 @@ class Rotorcraft(NamedTuple):
         )
 
 
-@njit(cache=True)
+@kernel
 def power_w(
     craft: Rotorcraft,
     airspeed_m_s: Numbers,
@@ -67,7 +68,7 @@ def power_w(
     return shaft_w / craft.drive_efficiency + craft.auxiliary_w
 
 
-@njit(cache=True)
+@kernel
 def _vertical_w(craft: Rotorcraft, climb_m_s: Numbers) -> Numbers:
     """A3 less its value in a hover. A descent never earns anything back."""
     if craft.vertical_area_m2 == 0:

@@ -8,10 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.flight.airspace import distance_m, point_of
+from simcore.kernels import kernel
 from simcore.site.distance import Point, between
 
 TANGENT, GATE = 3, 4
@@ -39,13 +39,13 @@ class Turning(NamedTuple):
 SHARP = Turning(1.0, 1e9, 1.0, math.pi, 0.0, 0.0)
 
 
-@njit(cache=True)
+@kernel
 def bend_rad(a: Point, b: Point, c: Point) -> float:
     """The angle between ab and bc; zero if either has no length."""
     return math.acos(bend_cosine(a, b, c))
 
 
-@njit(cache=True)
+@kernel
 def bend_cosine(a: Point, b: Point, c: Point) -> float:
     lengths_m2 = distance_m(a, b) * distance_m(b, c)
     if lengths_m2 < _TINY**2:
@@ -55,20 +55,20 @@ def bend_cosine(a: Point, b: Point, c: Point) -> float:
     return min(max(dot / lengths_m2, -1.0), 1.0)
 
 
-@njit(cache=True)
+@kernel
 def turn_rad(a: Point, b: Point, c: Point) -> float:
     """The same seen from above: the corridor paper's (3)."""
     return bend_rad((a[0], a[1], 0.0), (b[0], b[1], 0.0), (c[0], c[1], 0.0))
 
 
-@njit(cache=True)
+@kernel
 def kink_speed_m_s(acceleration_m_s2: float, step_s: float, angle: float, room_m: float) -> float:
     """The fastest through a sharp corner: the turn must fit in one step, and in `room_m`."""
     gain = acceleration_m_s2 / max(2 * math.sin(angle / 2), _TINY)
     return min(gain * step_s, math.sqrt(gain * room_m))
 
 
-@njit(cache=True)
+@kernel
 def round_corner(
     turning: Turning, outline: Floats, row: int, points: Floats, count: int
 ) -> tuple[int, float, float]:
@@ -109,7 +109,7 @@ def round_corner(
     return count + chords + 1, lost_s, radius_m
 
 
-@njit(cache=True)
+@kernel
 def keeps_turn_limits(turning: Turning, outline: Floats, points: Floats) -> bool:
     arc = np.empty((MAX_CHORDS + 1, 3))
     for row in range(1, len(outline) - 1):

@@ -10,12 +10,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats, Ints
 from simcore.flight.airspace import Space, allows, is_too_steep, point_of, room_m
 from simcore.flight.corners import bend_cosine
 from simcore.flight.prices import Prices, price
+from simcore.kernels import kernel
 from simcore.site.distance import Point
 from simcore.site.ground import ground_m
 
@@ -38,7 +38,7 @@ class Lattice(NamedTuple):
     """Counted across, then along. These cells' nodes are the `ends`."""
 
 
-@njit(cache=True)
+@kernel
 def search(
     space: Space, prices: Prices, hopes: Prices, bend_price: float, lattice: Lattice, budget: int
 ) -> tuple[Floats, bool, int]:
@@ -107,7 +107,7 @@ def search(
     return path, arrived, spent
 
 
-@njit(cache=True)
+@kernel
 def _cost_via(
     prices: Prices, bend_price: float, nodes: Floats, earlier: int, parent: int, node: int
 ) -> float:
@@ -117,7 +117,7 @@ def _cost_via(
     return cost + bend_price * (1 - bend_cosine(a, b, c)) if bend_price else cost
 
 
-@njit(cache=True)
+@kernel
 def _neighbours(lattice: Lattice, node: int, found: Ints) -> int:
     """The node itself is among them."""
     layers, columns = len(lattice.heights_m), len(lattice.across_m)
@@ -131,7 +131,7 @@ def _neighbours(lattice: Lattice, node: int, found: Ints) -> int:
     return count
 
 
-@njit(cache=True)
+@kernel
 def _place(space: Space, lattice: Lattice, nodes: Floats, node: int) -> bool:
     """Give the node a free point in its cell, if one is found."""
     layers, columns = len(lattice.heights_m), len(lattice.across_m)
@@ -162,14 +162,14 @@ def _place(space: Space, lattice: Lattice, nodes: Floats, node: int) -> bool:
     return True
 
 
-@njit(cache=True)
+@kernel
 def _spacing_m(axis_m: Floats, index: int) -> float:
     before, after = max(index - 1, 0), min(index + 1, len(axis_m) - 1)
     spacing_m: float = (axis_m[after] - axis_m[before]) / (after - before)
     return spacing_m
 
 
-@njit(cache=True)
+@kernel
 def _point(space: Space, lattice: Lattice, u: float, v: float, height_m: float) -> Point:
     east, north = lattice.heading
     x, y = lattice.origin[0] + u * east - v * north, lattice.origin[1] + u * north + v * east

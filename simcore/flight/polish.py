@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.flight.airspace import Space, allows, distance_m, point_of
@@ -18,6 +17,7 @@ from simcore.flight.corners import (
     turn_rad,
 )
 from simcore.flight.prices import Prices, price
+from simcore.kernels import kernel
 from simcore.site.distance import Point, between
 from simcore.site.ground import Ground, ground_m
 
@@ -42,7 +42,7 @@ class Terms(NamedTuple):
     """Early on, a change may cost up to this much, to get out of a dead end."""
 
 
-@njit(cache=True)
+@kernel
 def polish(space: Space, terms: Terms, given: Floats, rounds: int) -> tuple[Floats, Floats, float]:
     """A better outline after `rounds` trials for each corner, its points and its cost."""
     outline, size = np.empty((len(given) + _SPARE_ROWS, 5)), len(given)
@@ -78,7 +78,7 @@ def polish(space: Space, terms: Terms, given: Floats, rounds: int) -> tuple[Floa
     return outline[:size], points[:count], cost
 
 
-@njit(cache=True)
+@kernel
 def _shave(space: Space, terms: Terms, outline: Floats, dice: np.ndarray) -> None:
     """Try all the highest corners lower at once, since a climb saves nothing while one is left."""
     trial, top_z = outline.copy(), outline[:, 2].max()
@@ -100,7 +100,7 @@ def _shave(space: Space, terms: Terms, outline: Floats, dice: np.ndarray) -> Non
         _copy(trial, 0, outline, 0, len(trial))
 
 
-@njit(cache=True)
+@kernel
 def _judge(ground: Ground, terms: Terms, rows: Floats, points: Floats) -> tuple[float, int]:
     """The cost of part of an outline, and the number of its `points`, less the arcs at its ends."""
     last, turning = len(rows) - 1, terms.turning
@@ -143,7 +143,7 @@ def _judge(ground: Ground, terms: Terms, rows: Floats, points: Floats) -> tuple[
     return cost, count
 
 
-@njit(cache=True)
+@kernel
 def _allows_changes(space: Space, old: Floats, new: Floats) -> bool:
     """Legs that are as they were need no second look."""
     for leg in range(len(new) - 1):
@@ -156,7 +156,7 @@ def _allows_changes(space: Space, old: Floats, new: Floats) -> bool:
     return True
 
 
-@njit(cache=True)
+@kernel
 def _change(space: Space, terms: Terms, rows: Floats, size: int, at: int, dice: np.ndarray) -> int:
     """Change the outline at random about one row. Gives its new size, or 0 for no change."""
     a, b = point_of(rows, max(at - 1, 0)), point_of(rows, at)
@@ -219,7 +219,7 @@ def _change(space: Space, terms: Terms, rows: Floats, size: int, at: int, dice: 
     return size
 
 
-@njit(cache=True)
+@kernel
 def _put(space: Space, terms: Terms, rows: Floats, row: int, p: Point) -> None:
     """Move a corner as near to `p` as the floor, the ceiling and its gate allow.
 
@@ -232,21 +232,21 @@ def _put(space: Space, terms: Terms, rows: Floats, row: int, p: Point) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2] = p
 
 
-@njit(cache=True)
+@kernel
 def _into(gate: Floats, p: Point) -> Point:
     axis = (gate[0], gate[1], min(max(p[2], gate[2]), gate[3]))
     away_m = distance_m(axis, p)
     return p if away_m <= gate[4] else between(axis, p, gate[4] / away_m)
 
 
-@njit(cache=True)
+@kernel
 def _copy(source: Floats, first: int, target: Floats, to: int, rows: int) -> None:
     for row in range(rows):
         for column in range(5):
             target[to + row, column] = source[first + row, column]
 
 
-@njit(cache=True)
+@kernel
 def _roll(dice: np.ndarray) -> float:
     """From 0 to 1, by Knuth's linear congruential generator."""
     dice[0] = dice[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)

@@ -22,10 +22,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from simcore.arrays import Floats, Ints
+from simcore.kernels import kernel
 from simcore.site.distance import Point, cylinder_m, prism_point_m, prism_segment_m
 
 SOLID = np.dtype(
@@ -74,19 +74,19 @@ def index_solids(solids: np.ndarray, walls: Floats, bounds: Floats) -> Solids:
     return Solids(boxes, leaves, np.ascontiguousarray(walls, dtype=np.float64))
 
 
-@njit(cache=True)
+@kernel
 def point_clearance(solids: Solids, p: Point, cap_m: float, t_s: float) -> tuple[float, int]:
     return _nearest(solids, p, p, cap_m, t_s, -math.inf)
 
 
-@njit(cache=True)
+@kernel
 def segment_clearance(
     solids: Solids, a: Point, b: Point, cap_m: float, t_s: float
 ) -> tuple[float, int]:
     return _nearest(solids, a, b, cap_m, t_s, -math.inf)
 
 
-@njit(cache=True)
+@kernel
 def is_clear(solids: Solids, a: Point, b: Point, margin_m: float, t_s: float) -> bool:
     """Whether all of ab keeps `margin_m`. Stops at the first solid that is nearer."""
     return _nearest(solids, a, b, margin_m, t_s, margin_m)[1] < 0
@@ -117,7 +117,7 @@ def segment_rows(starts: ArrayLike, ends: ArrayLike | None) -> tuple[Floats, Flo
     return a, b
 
 
-@njit(cache=True)
+@kernel
 def _each(
     solids: Solids, a: Floats, b: Floats, cap_m: float, t_s: Floats, out_m: Floats, rows: Ints
 ) -> None:
@@ -126,7 +126,7 @@ def _each(
         out_m[i], rows[i] = _nearest(solids, start, end, cap_m, t_s[i], -math.inf)
 
 
-@njit(cache=True)
+@kernel
 def _nearest(
     solids: Solids, a: Point, b: Point, cap_m: float, t_s: float, enough_m: float
 ) -> tuple[float, int]:
@@ -176,7 +176,7 @@ def _nearest(
                 break
 
 
-@njit(cache=True)
+@kernel
 def _box_gap_m2(box: Floats, probe: tuple[Point, Point, Point, Point]) -> float:
     """A lower bound for a segment, from its gaps along the map's axes and along its two normals."""
     a, b, across, above = probe
@@ -187,7 +187,7 @@ def _box_gap_m2(box: Floats, probe: tuple[Point, Point, Point, Point]) -> float:
     return max(by_axes_m2, _normal_gap_m2(x, y, z, across) + _normal_gap_m2(x, y, z, above))
 
 
-@njit(cache=True)
+@kernel
 def _normal_gap_m2(x: _Range, y: _Range, z: _Range, normal: Point) -> float:
     x0, y0, z0 = x[0] * normal[0], y[0] * normal[1], z[0] * normal[2]
     x1, y1, z1 = x[1] * normal[0], y[1] * normal[1], z[1] * normal[2]
@@ -195,7 +195,7 @@ def _normal_gap_m2(x: _Range, y: _Range, z: _Range, normal: Point) -> float:
     return _gap_m2((low, high), 0.0)
 
 
-@njit(cache=True)
+@kernel
 def _gap_m2(span: _Range, end: float) -> float:
     """Between the span and the range from zero to `end`."""
     return max(span[0] - max(end, 0.0), min(end, 0.0) - span[1], 0.0) ** 2

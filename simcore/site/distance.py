@@ -5,9 +5,8 @@ A prism's outline is given as `walls`, an [x0, y0, x1, y1] row for each side of 
 
 import math
 
-from numba import njit
-
 from simcore.arrays import Floats
+from simcore.kernels import kernel, kernel_with
 
 Point = tuple[float, float, float]
 
@@ -16,12 +15,12 @@ _TOLERANCE_M = 1e-7
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-@njit(cache=True)
+@kernel
 def between(a: Point, b: Point, share: float) -> Point:
     return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1]), a[2] + share * (b[2] - a[2])
 
 
-@njit(cache=True)
+@kernel
 def segment_gap_m2(a: Point, b: Point, c: Point, d: Point) -> float:
     """The squared distance between the segments ab and cd."""
     ux, uy, uz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
@@ -39,7 +38,7 @@ def segment_gap_m2(a: Point, b: Point, c: Point, d: Point) -> float:
     return (wx + s * ux - t * vx) ** 2 + (wy + s * uy - t * vy) ** 2 + (wz + s * uz - t * vz) ** 2
 
 
-@njit(cache=True)
+@kernel
 def cylinder_m(
     x: float, y: float, radius_m: float, base_m: float, top_m: float, a: Point, b: Point
 ) -> float:
@@ -68,14 +67,14 @@ def cylinder_m(
     return min(left_m, right_m, _to_cylinder_m(cylinder, a), _to_cylinder_m(cylinder, b))
 
 
-@njit(cache=True)
+@kernel
 def _to_cylinder_m(cylinder: tuple[float, float, float, float, float], p: Point) -> float:
     x, y, radius_m, base_m, top_m = cylinder
     aside_m = math.sqrt((p[0] - x) ** 2 + (p[1] - y) ** 2) - radius_m
     return _combined_m(aside_m, max(base_m - p[2], p[2] - top_m))
 
 
-@njit(cache=True)
+@kernel
 def prism_point_m(walls: Floats, base_m: float, top_m: float, p: Point) -> float:
     nearest_m2 = math.inf
     for wall in range(len(walls)):
@@ -84,7 +83,7 @@ def prism_point_m(walls: Floats, base_m: float, top_m: float, p: Point) -> float
     return _combined_m(aside_m, max(base_m - p[2], p[2] - top_m))
 
 
-@njit(cache=True)
+@kernel
 def prism_segment_m(
     walls: Floats, base_m: float, top_m: float, a: Point, b: Point, cap_m: float, depth: bool
 ) -> float:
@@ -125,7 +124,7 @@ def prism_segment_m(
     return best_m
 
 
-@njit(cache=True)
+@kernel
 def _depth_m(walls: Floats, base_m: float, top_m: float, a: Point, b: Point) -> float:
     """How deep ab gets into the prism. It rises, and lies between the base and the top."""
     deepest_m, start = 0.0, 0.0
@@ -155,7 +154,7 @@ def _depth_m(walls: Floats, base_m: float, top_m: float, a: Point, b: Point) -> 
     return deepest_m
 
 
-@njit(cache=True)
+@kernel
 def _next_crossing(walls: Floats, a: Point, b: Point, after: float) -> float:
     """The next share of ab at which it crosses a wall, seen from above, or 1."""
     dx, dy, first = b[0] - a[0], b[1] - a[1], 1.0
@@ -172,7 +171,7 @@ def _next_crossing(walls: Floats, a: Point, b: Point, after: float) -> float:
     return first
 
 
-@njit(cache=True)
+@kernel
 def _encloses(walls: Floats, p: Point) -> bool:
     """By the even-odd rule, so that a courtyard is outside."""
     inside = False
@@ -183,7 +182,7 @@ def _encloses(walls: Floats, p: Point) -> bool:
     return inside
 
 
-@njit(cache=True, inline="always")
+@kernel_with(inline="always")
 def _wall_gap_m2(walls: Floats, wall: int, p: Point) -> float:
     x, y = p[0] - walls[wall, 0], p[1] - walls[wall, 1]
     dx, dy = walls[wall, 2] - walls[wall, 0], walls[wall, 3] - walls[wall, 1]
@@ -192,7 +191,7 @@ def _wall_gap_m2(walls: Floats, wall: int, p: Point) -> float:
     return gap_m2
 
 
-@njit(cache=True)
+@kernel
 def _combined_m(aside_m: float, beyond_m: float) -> float:
     """From the signed distances to the outline, seen from above, and to the range of heights."""
     if aside_m > 0 and beyond_m > 0:
@@ -200,7 +199,7 @@ def _combined_m(aside_m: float, beyond_m: float) -> float:
     return max(aside_m, beyond_m)
 
 
-@njit(cache=True)
+@kernel
 def _share(part: float, whole: float) -> float:
     """part / whole, kept within 0..1. `whole` may be zero."""
     if part <= 0:

@@ -14,10 +14,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from simcore.arrays import Floats
+from simcore.kernels import kernel
 from simcore.site.clearance import segment_rows
 from simcore.site.distance import Point, between, segment_gap_m2
 
@@ -43,7 +43,7 @@ def make_ground(z_m: Floats, west_m: float, south_m: float, cell_m: float) -> Gr
 FLAT = make_ground(np.zeros((1, 1)), 0, 0, 1)
 
 
-@njit(cache=True)
+@kernel
 def ground_m(ground: Ground, x: float, y: float) -> float:
     u, v = (x - ground.west_m) / ground.cell_m, (y - ground.south_m) / ground.cell_m
     column, row = math.floor(u), math.floor(v)
@@ -53,7 +53,7 @@ def ground_m(ground: Ground, x: float, y: float) -> float:
     return first + max(u, v) * (middle - first) + min(u, v) * (last - middle)
 
 
-@njit(cache=True)
+@kernel
 def height_range_m(ground: Ground, a: Point, b: Point) -> tuple[float, float]:
     a_m, b_m = a[2] - ground_m(ground, a[0], a[1]), b[2] - ground_m(ground, b[0], b[1])
     low_m, high_m = min(a_m, b_m), max(a_m, b_m)
@@ -70,7 +70,7 @@ def height_range_m(ground: Ground, a: Point, b: Point) -> tuple[float, float]:
     return low_m, high_m
 
 
-@njit(cache=True)
+@kernel
 def ground_clearance(ground: Ground, a: Point, b: Point, cap_m: float) -> float:
     low_m = height_range_m(ground, a, b)[0]
     best_m = min(low_m, cap_m)
@@ -116,28 +116,28 @@ def ground_clearances(
     return clearance_m
 
 
-@njit(cache=True)
+@kernel
 def _each_range(ground: Ground, a: Floats, b: Floats, out_m: Floats) -> None:
     for i in range(len(a)):
         start, end = (a[i, 0], a[i, 1], a[i, 2]), (b[i, 0], b[i, 1], b[i, 2])
         out_m[i, 0], out_m[i, 1] = height_range_m(ground, start, end)
 
 
-@njit(cache=True)
+@kernel
 def _each_clearance(ground: Ground, a: Floats, b: Floats, cap_m: float, out_m: Floats) -> None:
     for i in range(len(a)):
         start, end = (a[i, 0], a[i, 1], a[i, 2]), (b[i, 0], b[i, 1], b[i, 2])
         out_m[i] = ground_clearance(ground, start, end, cap_m)
 
 
-@njit(cache=True)
+@kernel
 def _corner(ground: Ground, column: int, row: int) -> Point:
     columns, rows = ground.z_m.shape
     z = ground.z_m[min(max(column, 0), columns - 1), min(max(row, 0), rows - 1)]
     return ground.west_m + column * ground.cell_m, ground.south_m + row * ground.cell_m, z
 
 
-@njit(cache=True)
+@kernel
 def _triangle_m(p: Point, q: Point, r: Point, a: Point, b: Point) -> float:
     """From a segment that does not pierce the triangle: to a side, or from an end to the face."""
     best_m2 = min(
@@ -159,6 +159,6 @@ def _triangle_m(p: Point, q: Point, r: Point, a: Point, b: Point) -> float:
     return math.sqrt(best_m2)
 
 
-@njit(cache=True)
+@kernel
 def _dot(u: Point, v: Point) -> float:
     return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]

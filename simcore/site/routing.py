@@ -3,10 +3,10 @@
 import heapq
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from simcore.arrays import Floats, Ints
+from simcore.kernels import kernel
 from simcore.site.roads import Roads
 
 _Steps = NDArray[np.int32]
@@ -56,7 +56,7 @@ class RouteTable:
         return array
 
 
-@njit(cache=True)
+@kernel
 def _tree(
     first_out: Ints, edges: Ints, source: Ints, target: Ints, time_s: Floats, start: int, ends: Ints
 ) -> tuple[_Steps, _Steps, _Steps]:
@@ -99,7 +99,7 @@ def _tree(
     return edge[:steps].copy(), parent[:steps].copy(), arrival
 
 
-@njit(cache=True)
+@kernel
 def _sum_along(edge: _Steps, parent: _Steps, arrival: _Steps, values: Floats, out: Floats) -> None:
     so_far = np.zeros(len(edge))
     for step in range(1, len(edge)):
@@ -108,7 +108,7 @@ def _sum_along(edge: _Steps, parent: _Steps, arrival: _Steps, values: Floats, ou
         out[index] = so_far[step] if step >= 0 else np.inf
 
 
-@njit(cache=True)
+@kernel
 def _walk_back(edge: _Steps, parent: _Steps, last: int) -> Ints:
     count, step = 0, last
     while step > 0:

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.corridor.engine.motion import NO_PAD, move, write
@@ -18,6 +17,7 @@ from simcore.corridor.engine.physics import (
 from simcore.corridor.engine.world import Ending, Vehicle, World
 from simcore.flight.airspace import distance_m, point_of
 from simcore.flight.corners import bend_rad, kink_speed_m_s
+from simcore.kernels import kernel
 from simcore.site.distance import Point, between
 from simcore.site.ground import Ground
 from simcore.site.wind import Wind
@@ -25,7 +25,7 @@ from simcore.site.wind import Wind
 _MOST_STEPS = 20_000
 
 
-@njit(cache=True)
+@kernel
 def schedule(vehicle: Vehicle, ground: Ground, forecast: Wind, corners: Floats) -> Floats:
     """Cut a path into steps: rows of x, y, z, and the speed and the leg that lead there.
 
@@ -71,20 +71,20 @@ def schedule(vehicle: Vehicle, ground: Ground, forecast: Wind, corners: Floats) 
     return steps
 
 
-@njit(cache=True)
+@kernel
 def _cheapest_m_s(vehicle: Vehicle, ground: Ground, forecast: Wind, a: Point, b: Point) -> float:
     air = wind_there(forecast, ground, between(a, b, 0.5), 0.0)
     return best_speed(vehicle, rate(a, b, distance_m(a, b)), air)[0]
 
 
-@njit(cache=True)
+@kernel
 def _mean_m_s(first: float, last: float, cruise: float, gain: float) -> float:
     """Over a step that speeds up, cruises and slows. `gain` is twice acceleration times length."""
     peak = min(cruise, math.sqrt((gain + first**2 + last**2) / 2))
     return min(gain * peak / (gain + (peak - first) ** 2 + (peak - last) ** 2), cruise)
 
 
-@njit(cache=True)
+@kernel
 def _duration_s(
     vehicle: Vehicle, before: Point, a: Point, b: Point, planned_m_s: float, air: Point
 ) -> float:
@@ -97,7 +97,7 @@ def _duration_s(
     return length_m / min(max(planned_m_s, low), high) if high > 0 else math.inf
 
 
-@njit(cache=True)
+@kernel
 def follow(
     world: World, states: np.ndarray, targets: Floats, log: Floats, steps: Floats, pads: Floats
 ) -> None:
@@ -123,7 +123,7 @@ def follow(
     ).value
 
 
-@njit(cache=True)
+@kernel
 def dry_run_j(vehicle: Vehicle, ground: Ground, wind: Wind, steps: Floats, t_s: float) -> float:
     """What `follow` spends on a schedule known to be clear; infinite if the wind is too strong."""
     spent_j, before = 0.0, STILL

@@ -3,13 +3,12 @@
 import math
 from typing import Any
 
-from numba import njit
-
 from simcore.arrays import Floats
 from simcore.corridor.engine.physics import energy_j, rate, wind_there
 from simcore.corridor.engine.world import HIGH, LOW, RADIUS, REQUIRED, Ending, World
 from simcore.flight.airspace import point_of
 from simcore.flight.gates import SKIN_M
+from simcore.kernels import kernel
 from simcore.site.clearance import segment_clearance
 from simcore.site.distance import Point, between, segment_gap_m2
 from simcore.site.ground import ground_clearance, height_range_m
@@ -22,12 +21,12 @@ _BISECTIONS = 24
 _ROUNDING_M = 1e-6
 
 
-@njit(cache=True)
+@kernel
 def position(state: State) -> Point:
     return state.x, state.y, state.z
 
 
-@njit(cache=True)
+@kernel
 def move(
     world: World, state: State, targets: Floats, log: Floats, b: Point, dt_s: float, pad_z: float
 ) -> None:
@@ -77,7 +76,7 @@ def move(
         write(state, log, not math.isnan(pad_z))
 
 
-@njit(cache=True)
+@kernel
 def write(state: State, log: Floats, over_pad: bool) -> None:
     if state.rows < len(log):
         row = log[state.rows]
@@ -86,7 +85,7 @@ def write(state: State, log: Floats, over_pad: bool) -> None:
         state.rows += 1
 
 
-@njit(cache=True)
+@kernel
 def _judged(
     world: World, a: Point, b: Point, t_s: float, pad_z: float, cap_m: float
 ) -> tuple[Ending, int, float]:
@@ -111,7 +110,7 @@ def _judged(
     return Ending.FLYING, -1, clearance_m
 
 
-@njit(cache=True)
+@kernel
 def _passed(targets: Floats, target: int, count: int, a: Point, b: Point) -> int:
     """The next target after flying ab."""
     while target < count:

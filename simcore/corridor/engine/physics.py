@@ -2,12 +2,11 @@
 
 import math
 
-from numba import njit
-
 from simcore.corridor.engine.world import Vehicle
 from simcore.energy.rotorcraft import power_w
 from simcore.flight.aircraft import GRAVITY_M_S2
 from simcore.flight.airspace import distance_m
+from simcore.kernels import kernel
 from simcore.site.distance import Point
 from simcore.site.ground import Ground, ground_m
 from simcore.site.wind import Wind, wind_at
@@ -18,18 +17,18 @@ _CRAWL = 0.01
 _CANDIDATES = 12
 
 
-@njit(cache=True)
+@kernel
 def wind_there(wind: Wind, ground: Ground, p: Point, t_s: float) -> Point:
     return wind_at(wind, p[0], p[1], p[2] - ground_m(ground, p[0], p[1]), t_s)
 
 
-@njit(cache=True)
+@kernel
 def rate(a: Point, b: Point, over: float) -> Point:
     """The velocity of ab over a time, or its direction over its length."""
     return (b[0] - a[0]) / over, (b[1] - a[1]) / over, (b[2] - a[2]) / over
 
 
-@njit(cache=True)
+@kernel
 def energy_j(vehicle: Vehicle, before: Point, velocity: Point, air: Point, dt_s: float) -> float:
     """Of flying at `velocity` over the ground for `dt_s`, having flown at `before`."""
     limits, craft, phases = vehicle
@@ -51,7 +50,7 @@ def energy_j(vehicle: Vehicle, before: Point, velocity: Point, air: Point, dt_s:
     return drawn_w * dt_s + kinetic_j / craft.drive_efficiency
 
 
-@njit(cache=True)
+@kernel
 def speed_range_m_s(
     vehicle: Vehicle, direction: Point, air: Point, airspeed_m_s: float
 ) -> tuple[float, float]:
@@ -78,7 +77,7 @@ def speed_range_m_s(
     return low, high if high >= low else -1.0
 
 
-@njit(cache=True)
+@kernel
 def best_speed(vehicle: Vehicle, direction: Point, air: Point) -> tuple[float, float]:
     """The speed along a line that takes least energy, and its joules for a metre, or infinity."""
     limits = vehicle.limits
@@ -101,7 +100,7 @@ def best_speed(vehicle: Vehicle, direction: Point, air: Point) -> tuple[float, f
     return best_m_s, best_j
 
 
-@njit(cache=True)
+@kernel
 def _per_metre_j(vehicle: Vehicle, direction: Point, air: Point, speed_m_s: float) -> float:
     velocity = (direction[0] * speed_m_s, direction[1] * speed_m_s, direction[2] * speed_m_s)
     return energy_j(vehicle, velocity, velocity, air, 1 / speed_m_s)

@@ -8,13 +8,13 @@ The autopilot also takes off, brakes for the goal, lands, and keeps between floo
 import math
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats, Ints
 from simcore.corridor.engine.motion import NO_PAD, State, move, position, write
 from simcore.corridor.engine.physics import STILL, speed_range_m_s, wind_there
 from simcore.corridor.engine.world import HIGH, LOW, Ending, World
 from simcore.flight.airspace import distance_m, point_of
+from simcore.kernels import kernel
 from simcore.site.distance import Point, between
 from simcore.site.ground import ground_m
 
@@ -22,7 +22,7 @@ _FENCE = 0.15
 """Over terrain the autopilot keeps this share of the band of heights away from its edges."""
 
 
-@njit(cache=True)
+@kernel
 def take_off(world: World, states: np.ndarray, targets: Floats, logs: Floats, rows: Ints) -> None:
     """Lift these flights from their pads to their first targets."""
     for row in rows:
@@ -31,7 +31,7 @@ def take_off(world: World, states: np.ndarray, targets: Floats, logs: Floats, ro
         _straight_up_or_down(world, state, targets[row], logs[row], targets[row, 0, 2], state.z)
 
 
-@njit(cache=True)
+@kernel
 def step(world: World, states: np.ndarray, targets: Floats, logs: Floats, actions: Floats) -> None:
     """Advance each flight that has not ended."""
     dt_s = world.vehicle.limits.step_s
@@ -53,13 +53,13 @@ def step(world: World, states: np.ndarray, targets: Floats, logs: Floats, action
             state.ending = Ending.OUT_OF_STEPS.value
 
 
-@njit(cache=True)
+@kernel
 def _is_blown_away(world: World, air: Point) -> bool:
     vehicle = world.vehicle
     return speed_range_m_s(vehicle, (0.0, 0.0, 1.0), air, vehicle.limits.airspeed_m_s)[1] < 0
 
 
-@njit(cache=True)
+@kernel
 def _velocity(world: World, state: State, action: Point, air: Point) -> Point:
     limits = world.vehicle.limits
     dt_s, change_m_s = limits.step_s, limits.acceleration_m_s2 * limits.step_s
@@ -91,7 +91,7 @@ def _velocity(world: World, state: State, action: Point, air: Point) -> Point:
     return vx, vy, vz
 
 
-@njit(cache=True)
+@kernel
 def _land(world: World, state: State, targets: Floats, log: Floats) -> None:
     limits, goal = world.vehicle.limits, targets[state.targets - 1]
     top = (goal[0], goal[1], min(max(state.z, goal[LOW]), goal[HIGH]))
@@ -112,7 +112,7 @@ def _land(world: World, state: State, targets: Floats, log: Floats) -> None:
         state.ending = Ending.ARRIVED.value
 
 
-@njit(cache=True)
+@kernel
 def _straight_up_or_down(
     world: World, state: State, targets: Floats, log: Floats, to_z: float, pad_z: float
 ) -> None:

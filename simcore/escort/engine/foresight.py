@@ -4,13 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.escort.engine.margins import clearance_m, sight_margin_m, station_m
 from simcore.escort.engine.motion import respond, within_envelope
 from simcore.escort.engine.vectors import STILL, distance, minus, place, plus, point, square
 from simcore.escort.engine.world import STEP_S, Rules, World
+from simcore.kernels import kernel_with
 from simcore.site.distance import Point
 from simcore.site.ground import ground_m
 
@@ -38,7 +38,7 @@ class Witness(NamedTuple):
     by_m: float
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def outset_at(world: World, step: int) -> Outset:
     rules, log = world.rules, world.log
     now = log[step]
@@ -52,7 +52,7 @@ def outset_at(world: World, step: int) -> Outset:
     return Outset(position, air, wind, step + rules.delay_steps, step * STEP_S)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def towards_guide(rules: Rules, guide: np.ndarray, position: Point, step: int) -> Point:
     """The guide's own velocity, plus as much as closes the gap without overshooting."""
     last = len(guide) - 1
@@ -64,7 +64,7 @@ def towards_guide(rules: Rules, guide: np.ndarray, position: Point, step: int) -
     return plus(along, gap, gain)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def held(rules: Rules, outset: Outset, command: Point) -> tuple[Point, Point, int]:
     """The position, the velocity and the step once the command has been held."""
     position, air, steps = outset.position, outset.air, HOLD_STEPS if rules.look_ahead_steps else 1
@@ -74,7 +74,7 @@ def held(rules: Rules, outset: Outset, command: Point) -> tuple[Point, Point, in
     return position, plus(air, outset.wind, 1.0), outset.step + steps
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def lead_shortfall_m(world: World, outset: Outset, command: Point) -> float:
     position, _, step = held(world.rules, outset, command)
     if step >= len(world.drive):
@@ -86,7 +86,7 @@ def lead_shortfall_m(world: World, outset: Outset, command: Point) -> float:
     return beyond_m + aside_m
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _roll_out(
     world: World, outset: Outset, command: Point, path: Floats, until: int
 ) -> tuple[int, bool]:
@@ -111,7 +111,7 @@ def _roll_out(
     return until, not rules.look_ahead_steps
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def fault(
     world: World, outset: Outset, command: Point, path: Floats, suspect: Witness, strict: bool
 ) -> Witness:

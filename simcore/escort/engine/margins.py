@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.escort.engine.vectors import distance, place
 from simcore.escort.engine.world import World
+from simcore.kernels import kernel_with
 from simcore.site.clearance import segment_clearance
 from simcore.site.distance import Point, between
 from simcore.site.ground import ground_clearance
@@ -20,7 +20,7 @@ _DOUBT = 0.3
 """Where a route passes a place twice, the pass nearer the reference counts, by this weight."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def sight_margin_m(world: World, drone: Point, step: int, cap_m: float, t_s: float) -> float:
     """The least signed distance along the whole sight line: the paper's (33) without samples.
 
@@ -47,7 +47,7 @@ def sight_margin_m(world: World, drone: Point, step: int, cap_m: float, t_s: flo
     return margin_m
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def clearance_m(world: World, a: Point, b: Point, cap_m: float, t_s: float) -> float:
     """From all that the drone must keep off. Flat ground is left to the floor."""
     found_m = segment_clearance(world.blocks_flight, a, b, cap_m, t_s)[0]
@@ -56,7 +56,7 @@ def clearance_m(world: World, a: Point, b: Point, cap_m: float, t_s: float) -> f
     return found_m
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def station_m(world: World, drone: Point, step: int) -> tuple[float, float]:
     """The lead, which is the paper's (4) along the route, and the distance from the route."""
     route, vehicle, wanted_m = world.route, world.drive[step], world.rules.lead_m
@@ -84,7 +84,7 @@ def station_m(world: World, drone: Point, step: int) -> tuple[float, float]:
     return lead_m, side_m
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def on_route(route: Floats, along_m: float) -> tuple[float, float, float, float]:
     """x, y and the direction's east and north. Beyond its ends, the route runs straight on."""
     low, high = 0, len(route) - 1
@@ -97,7 +97,7 @@ def on_route(route: Floats, along_m: float) -> tuple[float, float, float, float]
     return route[low, 0] + past_m * east, route[low, 1] + past_m * north, east, north
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def sight_margins_m(world: World, places: Floats, step: int, t_s: float) -> Floats:
     """The margin from each of many places, up to ten metres, or -inf where none may be flown."""
     margins_m, needed_m = np.empty(len(places)), world.rules.clearance_m + 0.5

@@ -2,16 +2,15 @@
 
 import math
 
-from numba import njit
-
 from simcore.energy.rotorcraft import Rotorcraft, power_w
 from simcore.escort.engine.vectors import minus, plus, square
 from simcore.escort.engine.world import STEP_S, PowerModel, Rules
 from simcore.flight.aircraft import GRAVITY_M_S2
+from simcore.kernels import kernel_with
 from simcore.site.distance import Point
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def within_envelope(rules: Rules, velocity: Point, wind: Point) -> Point:
     """The nearest velocity over the ground that the drone can fly in this wind."""
     east, north = velocity[0] - wind[0], velocity[1] - wind[1]
@@ -22,7 +21,7 @@ def within_envelope(rules: Rules, velocity: Point, wind: Point) -> Point:
     return wind[0] + share * east, wind[1] + share * north, up
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def respond(rules: Rules, air: Point, wanted_air: Point) -> Point:
     """The paper's first-order lag, and a limit to the acceleration."""
     gap = minus(wanted_air, air)
@@ -32,7 +31,7 @@ def respond(rules: Rules, air: Point, wanted_air: Point) -> Point:
     return plus(air, gap, share)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def flight_power_w(craft: Rotorcraft, model: int, air: Point, acceleration: Point) -> float:
     """The paper's (38) to (40), with the thrust ratio of one of its three models."""
     speed_m_s = math.sqrt(air[0] ** 2 + air[1] ** 2)

@@ -9,7 +9,6 @@ Candidates are tried in order of cost, so the first that passes is the paper's m
 import math
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.escort.engine.foresight import (
@@ -24,6 +23,7 @@ from simcore.escort.engine.margins import clearance_m, sight_margin_m
 from simcore.escort.engine.motion import flight_power_w, within_envelope
 from simcore.escort.engine.vectors import STILL, minus, plus, point, square
 from simcore.escort.engine.world import STEP_S, Verdict, World
+from simcore.kernels import kernel_with
 from simcore.site.distance import Point
 from simcore.site.ground import ground_m
 
@@ -39,7 +39,7 @@ _COST, _GROUP, _ROWS = 3, 16, 240
 """The candidates' table has a column for each axis, then one for each round's cost."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def shield(world: World, step: int, desired: Point, outset: Outset) -> tuple[Point, int]:
     """The command to execute, and the `Verdict` on it."""
     rules = world.rules
@@ -71,7 +71,7 @@ def shield(world: World, step: int, desired: Point, outset: Outset) -> tuple[Poi
     return _recover(world, step, outset, table[:count]), Verdict.RECOVERY.value
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _fill_candidates(
     world: World, step: int, desired: Point, outset: Outset, table: Floats
 ) -> None:
@@ -111,7 +111,7 @@ def _fill_candidates(
         table[index, _COST] += square(minus(command, desired)) + change
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _group_minima(table: Floats, column: int) -> Floats:
     minima = np.empty(_ROWS // _GROUP)
     for group in range(len(minima)):
@@ -119,7 +119,7 @@ def _group_minima(table: Floats, column: int) -> Floats:
     return minima
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _least_in(table: Floats, column: int, group: int) -> tuple[int, float]:
     best, least = -1, math.inf
     for index in range(group * _GROUP, (group + 1) * _GROUP):
@@ -128,7 +128,7 @@ def _least_in(table: Floats, column: int, group: int) -> tuple[int, float]:
     return best, least
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _take_least(table: Floats, column: int, minima: Floats) -> int:
     """Strikes it off. Few are ever needed, so this beats sorting. -1 when none is left."""
     group = 0
@@ -141,14 +141,14 @@ def _take_least(table: Floats, column: int, minima: Floats) -> int:
     return best
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _unrest(world: World, step: int, command: Point) -> float:
     now = world.log[step]
     change = minus(command, (now.safe_x, now.safe_y, now.safe_z))
     return SPEED_WEIGHT * square(command) + CHANGE_WEIGHT * square(change)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _recover(world: World, step: int, outset: Outset, candidates: Floats) -> Point:
     """The paper's (16). With a look-ahead, clearance is judged all the way to a stop."""
     rules, best, least = world.rules, 0, math.inf

@@ -1,13 +1,12 @@
 """One step of a flight. All that it records comes from the executed velocity."""
 
-from numba import njit
-
 from simcore.escort.engine.foresight import outset_at, towards_guide
 from simcore.escort.engine.margins import on_route, sight_margin_m, station_m
 from simcore.escort.engine.motion import flight_power_w, respond, within_envelope
 from simcore.escort.engine.shield import shield
 from simcore.escort.engine.vectors import STILL, distance, minus, place, plus
 from simcore.escort.engine.world import FAR_M, STEP_S, Phase, World
+from simcore.kernels import kernel_with
 from simcore.site.clearance import segment_clearance
 from simcore.site.distance import Point
 from simcore.site.ground import ground_clearance, ground_m
@@ -17,7 +16,7 @@ WIND_MEMORY_S = 1.0
 """The autopilot steers against the wind of about the last second, so gusts still push it."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def advance(world: World, step: int, desired: Point) -> tuple[int, float, float]:
     """Writes the next row of the log. Returns its verdict, clearance and state of charge."""
     rules, log, t_s = world.rules, world.log, step * STEP_S
@@ -54,7 +53,7 @@ def advance(world: World, step: int, desired: Point) -> tuple[int, float, float]
     return verdict, then.clearance_m, then.soc
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def measure(world: World, step: int, came_from: Point) -> None:
     """Fills in what follows from a row's position."""
     row, t_s = world.log[step], step * STEP_S
@@ -69,7 +68,7 @@ def measure(world: World, step: int, came_from: Point) -> None:
     row.clearance_m = segment_clearance(world.solids, came_from, position, below_m, t_s)[0]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def reference(world: World, step: int) -> Point:
     """The paper's (7) along the route, at the scenario's height."""
     rules = world.rules
@@ -78,14 +77,14 @@ def reference(world: World, step: int) -> Point:
     return x, y, ground_m(world.ground, x, y) + rules.height_m
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def along_guide(world: World, step: int) -> Point:
     """The command that flies the guide."""
     outset = outset_at(world, step)
     return towards_guide(world.rules, world.guide, outset.position, outset.step)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def chase(world: World, step: int, speed_m_s: float) -> Point:
     """The paper's baselines: at one speed while behind the reference, else hover.
 

@@ -4,11 +4,12 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.experimental import structref
 
 from simcore.arrays import Floats
 from simcore.energy.rotorcraft import Rotorcraft
+from simcore.kernels import kernel_with
 from simcore.site.clearance import Solids
 from simcore.site.ground import Ground
 from simcore.site.wind import Wind
@@ -136,6 +137,6 @@ def make_world(**fields: Any) -> World:
     return _pack(tuple(fields[name] for name in World.__annotations__))
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _pack(values: tuple[Any, ...]) -> World:
     return World(*values)  # type: ignore[no-untyped-call]

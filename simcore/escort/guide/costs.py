@@ -2,11 +2,10 @@
 
 import math
 
-from numba import njit
-
 from simcore.escort.engine.margins import clearance_m, sight_margin_m
 from simcore.escort.engine.vectors import distance, minus, place, square
 from simcore.escort.engine.world import STEP_S, Rules, World
+from simcore.kernels import kernel_with
 from simcore.site.clearance import is_clear
 from simcore.site.distance import Point, between
 
@@ -20,7 +19,7 @@ SPEED_SHARE, ACCELERATION_SHARE = 0.97, 0.7
 """What a plan may use. The rest is for getting back on to it."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def leg_cost(world: World, a: Point, b: Point, first_step: int, t_s: float) -> float:
     """For coming near obstacles and losing sight, on a second's flight from a to b."""
     rules, drive = world.rules, world.drive
@@ -49,7 +48,7 @@ def leg_cost(world: World, a: Point, b: Point, first_step: int, t_s: float) -> f
     return cost
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def motion_cost(rules: Rules, velocity: Point, before: Point, wind: Point) -> float:
     """For flying faster, or turning harder, than a plan may."""
     air = minus(velocity, wind)
@@ -63,7 +62,7 @@ def motion_cost(rules: Rules, velocity: Point, before: Point, wind: Point) -> fl
     return 10 * over_m_s**2 + over_m_s2**2
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def station_cost(
     world: World, step: int, lead_m: float, side_m: float, height_m: float, aim_m: float
 ) -> tuple[float, float]:

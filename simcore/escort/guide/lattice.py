@@ -8,12 +8,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.escort.engine.vectors import minus, point, square
 from simcore.escort.engine.world import World
 from simcore.escort.guide.costs import COLLISION, KNOT_STEPS, leg_cost, motion_cost, station_cost
+from simcore.kernels import kernel_with
 from simcore.site.distance import Point
 from simcore.site.ground import ground_m
 from simcore.site.wind import wind_at
@@ -33,7 +33,7 @@ class Lattice(NamedTuple):
     heights_m: Floats
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _node(world: World, lattice: Lattice, station: int, cell: int) -> Point:
     spine, levels = lattice.spine, len(lattice.heights_m)
     side_m = lattice.sides_m[cell // levels]
@@ -43,7 +43,7 @@ def _node(world: World, lattice: Lattice, station: int, cell: int) -> Point:
     return x, y, base_m + lattice.heights_m[cell % levels]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def search(
     world: World,
     lattice: Lattice,

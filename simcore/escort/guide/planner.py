@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.escort.course import Course, places
@@ -13,6 +12,7 @@ from simcore.escort.engine.world import STEP_S, World
 from simcore.escort.guide.costs import KNOT_STEPS
 from simcore.escort.guide.lattice import STRIDE, Lattice, search
 from simcore.escort.guide.polish import DRAWS, polish
+from simcore.kernels import kernel_with
 from simcore.site.ground import ground_m
 
 BENDS, THRIFTY_BENDS = 40, 500
@@ -82,7 +82,7 @@ class Planner:
         return rows
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _set_bounds(world: World, first_step: int, last_step: int, is_scouting: bool) -> None:
     rules, t_s = world.rules, first_step * STEP_S
     for step in range(first_step, last_step + 1):

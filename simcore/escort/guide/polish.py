@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from simcore.arrays import Floats
 from simcore.escort.engine.margins import station_m
@@ -11,6 +10,7 @@ from simcore.escort.engine.motion import flight_power_w
 from simcore.escort.engine.vectors import minus, plus, point, square
 from simcore.escort.engine.world import World
 from simcore.escort.guide.costs import KNOT_STEPS, leg_cost, motion_cost, station_cost
+from simcore.kernels import kernel_with
 from simcore.site.ground import ground_m
 from simcore.site.wind import wind_at
 
@@ -19,7 +19,7 @@ DRAWS = 5
 _WIDEST = 30
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def _knot_cost(
     world: World, knots: Floats, knot: int, first_step: int, aim_m: float, thrifty: bool
 ) -> float:
@@ -44,7 +44,7 @@ def _knot_cost(
     return cost + bounds + 0.03 * square(change)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel_with(error_model="numpy")
 def polish(
     world: World,
     knots: Floats,
