@@ -1,6 +1,7 @@
 """The `airground` command. Only the subcommands that need Django import it."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ _DEFAULT_PORT = 8000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Our matrices are small, and the cores go to whole processes. Idle BLAS threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = list(sys.argv[1:] if argv is None else argv)
     parser, names = _parser()
     try:

@@ -1,11 +1,13 @@
 """Run a scenario under several algorithms, over replications on common random numbers."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from simcore.compiling import work_time_s
+from simcore.cores import spread_over
 from simcore.errors import InputError, Problem, refuse
 from simcore.result import Result, Trial
 from simcore.scenarios import files_in, load_scenario, parse_scenario
@@ -53,11 +55,11 @@ class Experiment:
 
     def trial(self, algorithm: str, replication: int, progress: Progress) -> tuple[Trial, Outcome]:
         """Simulate and audit one algorithm in one replication."""
-        started_s = time.process_time()
+        started_s = work_time_s()
         streams = Streams(self.seed, replication)
         outcome = self.model.simulate(self.algorithms[algorithm], streams, progress)
         metrics, violations, tables = outcome.metrics(), outcome.audit(), outcome.tables()
-        cpu_s = time.process_time() - started_s
+        cpu_s = work_time_s() - started_s
         trial = Trial(algorithm, replication, metrics, violations, tables, cpu_s)
         if replication == 0:
             exports = {name: export(outcome) for name, export in self.study.exports.items()}
@@ -71,12 +73,22 @@ class Experiment:
             yield self.trial(name, replication, _part_of(progress, done, len(order)))
             progress((done + 1) / len(order))
 
-    def run(self, progress: Progress = lambda _: None) -> Result:
-        trials: list[Trial] = []
+    def run(self, progress: Progress = lambda _: None, workers: int = 1) -> Result:
+        """The result is the same for any number of worker processes."""
         shown: dict[str, Outcome] = {}
-        for trial, outcome in self.trials(progress):
-            trials.append(trial)
-            shown.setdefault(trial.algorithm, outcome)
+
+        def replicate(replication: int) -> list[Trial]:
+            if replication:
+                return [self.trial(a, replication, lambda _: None)[0] for a in self.algorithms]
+            first = list(islice(self.trials(progress), len(self.algorithms)))
+            shown.update((trial.algorithm, outcome) for trial, outcome in first)
+            return [trial for trial, _ in first]
+
+        trials: list[Trial] = []
+        with spread_over(workers, replicate) as spread:
+            for done, more in enumerate(spread(range(self.replications)), 1):
+                trials += more
+                progress(done / self.replications)
         return self.result(trials, shown)
 
     def result(self, trials: Sequence[Trial], shown: Mapping[str, Outcome]) -> Result:
@@ -102,11 +114,14 @@ def simulate(
     replications: int | None = None,
     seed: int = 0,
     out: str | Path | None = None,
+    workers: int = 1,
+    progress: Progress = lambda _: None,
 ) -> Result:
     """Do what `airground run` does, and write the result files to `out` if it is given.
 
     `scenario` is a file, an example's name, or a document whose files lie in the working folder.
-    An algorithm is a name, a trained policy's file, `module:Class` or a class.
+    An algorithm is a name, a trained policy's file, `module:Class` or a class. On Linux,
+    `workers` forked processes share the replications.
     """
     if isinstance(scenario, str | Path):
         scenario, files = load_scenario(scenario)
@@ -124,12 +139,12 @@ def simulate(
             chosen.append((entry, import_algorithm(study, entry)) if ":" in entry else entry)
     experiment = Experiment(scenario, files, chosen, replications, seed)
     if out is None:
-        return experiment.run()
+        return experiment.run(progress, workers)
     try:
         # Before the run, so that a wrong folder costs no waiting.
         Path(out).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError.at(str(out), f"cannot be the output folder: {error.strerror}") from None
-    result = experiment.run()
+    result = experiment.run(progress, workers)
     result.write(out)
     return result

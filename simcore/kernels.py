@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core import event
 from numba.core.caching import FunctionCache
 
-from simcore.compiling import announce
+from simcore.compiling import announce, work_time_s
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,13 +38,26 @@ class _Cache(FunctionCache):
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        super().__init__(function)  # type: ignore[no-untyped-call]
         self._cache_file._source_stamp = _fingerprint(function.__module__)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        if (stored := super().load_overload(sig, target_context)) is None:
+        stored = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        if stored is None:
             announce()
         return stored
+
+
+class _ClockStopper(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        work_time_s.pause()
+
+    def on_end(self, _: event.Event) -> None:
+        work_time_s.resume()
+
+
+# numba holds this lock both to compile and to load.
+event.register("numba:compiler_lock", _ClockStopper())  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -5,22 +5,32 @@ import sys
 import textwrap
 from pathlib import Path
 
+from planner.commands.terminal import WIDTH, show_progress
+from simcore.cores import usable_cores
 from simcore.errors import InputError
 from simcore.experiment import simulate
 from simcore.result import Result
 from simcore.statistics import Estimate, estimate
 
-_WIDTH = 100
 _VIOLATIONS_SHOWN = 10
 
 
 def run(
     scenario: str, algorithms: list[str], replications: int | None, seed: int, pdf: bool, out: Path
 ) -> None:
-    if any(":" in algorithm for algorithm in algorithms):
+    # A user's class may keep state or write files of its own, so it stays in one process.
+    if has_own_class := any(":" in algorithm for algorithm in algorithms):
         sys.path.insert(0, str(Path.cwd()))
     try:
-        result = simulate(scenario, algorithms, replications=replications, seed=seed, out=out)
+        result = simulate(
+            scenario,
+            algorithms,
+            replications=replications,
+            seed=seed,
+            out=out,
+            workers=1 if has_own_class else usable_cores(),
+            progress=show_progress,
+        )
         if pdf:
             from planner.reports import report_pdf
 
@@ -29,9 +39,9 @@ def run(
         if error.filename is None or Path(error.filename).parent != out:
             raise
         raise InputError.at(error.filename, f"cannot be written: {error.strerror}") from None
-    print(textwrap.fill(result.answer, _WIDTH), _table(result), sep="\n\n", end="\n\n")
+    print(textwrap.fill(result.answer, WIDTH), _table(result), sep="\n\n", end="\n\n")
     for note in result.model.notes:
-        print(textwrap.fill(f"Note: {note}", _WIDTH))
+        print(textwrap.fill(f"Note: {note}", WIDTH))
     if violations := result.violations:
         print(f"The audit FAILED with {len(violations)} violations:", file=sys.stderr)
         print(*violations[:_VIOLATIONS_SHOWN], sep="\n", file=sys.stderr)

@@ -47,3 +47,13 @@ def test_it_compiles_with_one_notice_and_again_only_when_any_source_changes(pack
 def test_a_listener_is_told_once_in_place_of_the_log(package):
     code = "from simcore.compiling import *\nwith on_compiling(lambda: print('told')): outer()"
     assert call(package, code) == ("told\n", "")
+
+
+def test_the_work_clock_stands_still_while_it_compiles(package):
+    code = """
+from time import process_time
+from simcore.compiling import work_time_s
+before = process_time(), work_time_s()
+outer()
+print((work_time_s() - before[1]) / (process_time() - before[0]))"""
+    assert 0 <= float(call(package, code)[0]) < 0.5
