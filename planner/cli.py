@@ -27,12 +27,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             options = vars(parser.parse_args(arguments or ["--help"]))
             options.pop("command")(**options)
+        sys.stdout.flush()
     except InputError as error:
         for problem in error.problems:
             print(f"error: {problem}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return 0
 
 

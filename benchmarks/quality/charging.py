@@ -1,9 +1,5 @@
-"""Compare the charging schedulers, on the paper's set-up and on networks that none was tuned to.
+"""The schedulers, on the paper's set-up and on networks that none was tuned to."""
 
-Run from the checkout: python -m benchmarks.schedulers [--replications N]
-"""
-
-import argparse
 import json
 import time
 from collections.abc import Iterator, Sequence
@@ -11,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import simcore
+from benchmarks.meter import Row, Rows
 from simcore.charging.schedulers import Lookahead, Option, Request
 from simcore.scenarios import EXAMPLES
 from simcore.study import Json
@@ -59,45 +56,20 @@ def scenarios() -> Iterator[tuple[str, Json]]:
         )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--replications", type=int, default=10)
-    replications = parser.parse_args().replications
-    ours = TimedLookahead.__name__
-    print("| Scenario | nearest | sh-csp | dh-csp | safe-ddpg | lookahead", end="")
-    print(" | Cut | Delay, min | Energy, kWh |")
-    print("|---" * 9 + "|")
+def schedulers(replications: int = 10) -> Rows:
+    """Mean waits in minutes, and `lookahead`'s paired differences from `dh-csp`."""
+    others, ours = ["dh-csp", "nearest", "sh-csp", "safe-ddpg"], TimedLookahead.__name__
     for name, scenario in scenarios():
-        result = simcore.simulate(
-            scenario,
-            ["dh-csp", "nearest", "sh-csp", "safe-ddpg", TimedLookahead],
-            replications=replications,
-            seed=SEED,
-        )
-        waits = [
-            result.mean(each, "wait_mean_min")
-            for each in ("nearest", "sh-csp", "dh-csp", "safe-ddpg", ours)
-        ]
-        cuts = f"{1 - waits[4] / waits[1]:.0%}, {1 - waits[4] / waits[2]:.0%}"
-        changes = [
-            result.difference(ours, metric) for metric in ("delay_mean_min", "delivered_kwh")
-        ]
-        cells = [
-            *(f"{wait:.2f}" for wait in waits),
-            cuts,
-            *(f"{c.mean:+.1f} ± {c.high - c.mean:.1f}" for c in changes),
-        ]
-        print(f"| {name} | {' | '.join(cells)} |")
-        if "air_kept_pct" in result.metrics:
-            kept = [
-                min(result.mean(a, m) for a in result.algorithms)
-                for m in ("road_kept_pct", "air_kept_pct")
-            ]
-            print(f"  reserved energy kept: {kept[0]:.2f}% road, {kept[1]:.2f}% drones")
-    print(
-        f"\n99% of lookahead's decisions take under {1000 * np.quantile(DECISIONS_S, 0.99):.2f} ms."
-    )
-
-
-if __name__ == "__main__":
-    main()
+        DECISIONS_S.clear()
+        algorithms: list[str | type] = [*others, TimedLookahead]
+        result = simcore.simulate(scenario, algorithms, replications=replications, seed=SEED)
+        waits = {each: result.mean(each, "wait_mean_min") for each in others}
+        own_min = result.mean(ours, "wait_mean_min")
+        row: Row = {"scenario": name, **waits, "lookahead": own_min}
+        row |= {f"cut from {a}_pct": 100 - 100 * own_min / waits[a] for a in ("sh-csp", "dh-csp")}
+        for metric in ("delay_mean_min", "delivered_kwh"):
+            change = result.difference(ours, metric)
+            row[metric] = f"{change.mean:+.1f} ± {change.high - change.mean:.1f}"
+        for metric in {"road_kept_pct", "air_kept_pct"} & set(result.metrics):
+            row[metric] = min(result.mean(each, metric) for each in result.algorithms)
+        yield row | {"decision p99_ms": 1000 * float(np.quantile(DECISIONS_S, 0.99))}

@@ -1,0 +1,37 @@
+"""The shipped examples, each under all of its study's algorithms."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.interfaces.api import finish, serving
+from benchmarks.interfaces.command_line import call
+from benchmarks.meter import Rows, metered
+from simcore.scenarios import example_names, load_scenario
+from simcore.studies import algorithms_of
+from tests.processes import AIRGROUND
+
+
+def _runs() -> Iterator[tuple[str, list[str], int | None]]:
+    yield "paper-charging", ["sh-csp", "dh-csp", "safe-ddpg"], 50
+    for name in example_names():
+        yield name, list(algorithms_of(load_scenario(name)[0].kind)), None
+
+
+def examples() -> Rows:
+    """From Run to the last file. The server is warm: it has run the example with another seed."""
+    with serving() as app, tempfile.TemporaryDirectory() as out:
+        for name, algorithms, replications in _runs():
+            body = {"scenario": app.example(name)["id"], "algorithms": algorithms}
+            finish(app, "runs/", **body, replications=2, seed=1)
+            options = [f"--algorithm={algorithm}" for algorithm in algorithms]
+            options += [f"--replications={replications}"] if replications else []
+            ways = {
+                "server, with PDF": partial(
+                    finish, app, "runs/", **body, replications=replications
+                ),
+                "command line": partial(call, *AIRGROUND, "run", name, *options, "--out", out),
+            }
+            label = f"{name}, {replications} replications" if replications else name
+            for way, work in ways.items():
+                yield {"example": label, "through": way, **metered(work)}

@@ -1,0 +1,1 @@
+"""Every feature, as a user reaches it through each interface."""

@@ -1,0 +1,1 @@
+"""AirGround and other tools on the same problems, in one process."""

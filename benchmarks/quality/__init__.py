@@ -1,0 +1,1 @@
+"""How good the answers are, on more cases than the tests have time for."""
