@@ -1,7 +1,7 @@
 """The shipped examples, each under all of its study's algorithms."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.interfaces.api import finish, serving
@@ -26,7 +26,7 @@ def examples() -> Rows:
             finish(app, "runs/", **body, replications=2, seed=1)
             options = [f"--algorithm={algorithm}" for algorithm in algorithms]
             options += [f"--replications={replications}"] if replications else []
-            ways = {
+            ways: dict[str, Callable[[], object]] = {
                 "server, with PDF": partial(
                     finish, app, "runs/", **body, replications=replications
                 ),
