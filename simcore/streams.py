@@ -19,4 +19,6 @@ class Streams:
         A stream depends on its key alone, so adding a station or a vehicle moves no other draw.
         """
         key = repr((self.seed, self.replication, source, *keys)).encode()
-        return np.random.default_rng(int.from_bytes(hashlib.blake2b(key, digest_size=16).digest()))
+        digest = hashlib.blake2b(key, digest_size=16).digest()
+        # The words of that number, which numpy would take as long again to split it into.
+        return np.random.Generator(np.random.PCG64(np.frombuffer(digest[::-1], "<u4")))

@@ -1,6 +1,9 @@
 """A charging scenario with its files read, ready to be simulated again and again."""
 
+import gc
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, time
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from simcore.charging.demand.draws import Draws, draw
 from simcore.charging.demand.replay import Replay
 from simcore.charging.demand.trips import Itinerary, shift_problems
 from simcore.charging.engine.downtime import Timetable
@@ -38,6 +42,19 @@ if TYPE_CHECKING:
 DEFAULT_START = datetime(2025, 6, 2)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A simulation's objects live until its end, so looking for garbage among them is in vain,
+    and takes the longer the more there are."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class ChargingModel:
     def __init__(self, scenario: ChargingScenario, files: Files) -> None:
         self.notes: list[str] = []
@@ -46,6 +63,7 @@ class ChargingModel:
         self.geography: Geography | None = None
         self.airways: list[Airway] = []
         self.itineraries: dict[int, Itinerary] = {}
+        self._drawn: dict[Streams, Draws] = {}
         trip_logs = {
             index: read_trips(files(fleet.trips.file), fleet.trips, scenario.site.timezone)
             for index, fleet in enumerate(scenario.fleets)
@@ -136,9 +154,18 @@ class ChargingModel:
     def simulate(
         self, algorithm: type[Scheduler], streams: Streams, progress: Progress
     ) -> ChargingOutcome:
-        simulation = Simulation(self, algorithm, streams)
-        simulation.run(progress)
-        return self.outcome(simulation)
+        with _collector_paused():
+            simulation = Simulation(self, algorithm, streams)
+            simulation.run(progress)
+            outcome = self.outcome(simulation)
+            del simulation
+        return outcome
+
+    def draws(self, streams: Streams) -> Draws:
+        """The last replication's are kept, for its other algorithms."""
+        if (draws := self._drawn.get(streams)) is None:
+            self._drawn = {streams: (draws := draw(self, streams))}
+        return draws
 
     def outcome(self, simulation: Simulation) -> ChargingOutcome:
         """Of a simulation that has run to its end."""

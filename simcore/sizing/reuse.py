@@ -21,6 +21,7 @@ def with_stations(
     for name, attribute in vars(ChargingModel).items():
         if isinstance(attribute, cached_property):
             vars(changed).pop(name, None)
+    changed._drawn = {}
     changed.scenario = model.scenario.model_copy(update={"stations": stations})
     changed.timetables = [Timetable(s, model.period, model.quarters) for s in stations]
     if model.geography and not model.geography.donors:

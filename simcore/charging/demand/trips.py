@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcore.arrays import Floats, Ints
 from simcore.charging.settings.fleets import Fleet, Traffic
@@ -29,16 +30,28 @@ class Itinerary:
     """For a trip back to the depot, when the next shift starts; else NaN."""
 
 
+TRIP = np.dtype(
+    [
+        ("depart_s", float),
+        ("destination", int),
+        ("latest_s", float),
+        ("leave_s", float),
+        ("expected_slowdown", float),
+        ("slowdown", float),
+        ("cold_c", float),
+    ]
+)
+"""As in `Itinerary`; travel time over that in free flow, as predicted and as it comes; the cold."""
+
+
 @dataclass(frozen=True)
 class Trips:
     """An itinerary, and the luck that one replication has with it."""
 
-    itinerary: Itinerary
+    home: Ints
     start_soc: Floats
-    expected_slowdown: Floats
-    """Travel time over that in free flow, as a scheduler predicts it."""
-    slowdown: Floats
-    cold_c: Floats
+    table: NDArray[np.void]
+    """A row of `TRIP` for each vehicle."""
     first_leave_s: float
     """For a fleet that starts at its depot between shifts, when the next begins; else NaN."""
     departures: int
@@ -71,20 +84,24 @@ def draw_trips(
     low, high = fleet.start_range
     starts_s = [start_s for start_s, *_ in shifts_of(fleet, period)] if fleet.shifts else []
     first_leave_s = min(starts_s, default=math.inf) if fleet.shifts else 0.0
+    table = np.empty(noise.shape, TRIP)
+    table["depart_s"], table["destination"] = itinerary.depart_s, itinerary.destination
+    table["latest_s"], table["leave_s"] = itinerary.latest_s, itinerary.leave_s
+    table["expected_slowdown"] = expected
+    table["slowdown"] = expected * scatter(traffic.scatter, noise)
+    table["cold_c"] = quarters.cold_c[quarters.indexes(itinerary.depart_s)]
     return Trips(
-        itinerary,
+        itinerary.home,
         low + (high - low) * first[:, 1],
-        expected,
-        expected * scatter(traffic, noise),
-        quarters.cold_c[quarters.indexes(itinerary.depart_s)],
+        table,
         first_leave_s if first_leave_s > 0 else math.nan,
         sum(0 < start_s <= period.duration_s for start_s in starts_s),
     )
 
 
-def scatter(traffic: Traffic, noise: Floats) -> Floats:
+def scatter(spread: float, noise: Floats) -> Floats:
     """Log-normal factors with a mean of 1, from standard normal draws."""
-    sigma = math.sqrt(math.log1p(traffic.scatter**2))
+    sigma = math.sqrt(math.log1p(spread**2))
     return np.exp(sigma * noise - sigma**2 / 2)
 
 

@@ -1,12 +1,13 @@
 """Misalignment and its correction (charging paper, equations 22 to 33 and Algorithm 3)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
-from simcore.arrays import Floats
 from simcore.charging.settings.operation import Alignment
+from simcore.streams import Streams
 
 Mode = Literal["pad", "lane", "beam", "coil"]
 """A parked vehicle over a pad, one moving on a lane, a laser, or two vehicles coil to coil."""
@@ -14,42 +15,41 @@ Mode = Literal["pad", "lane", "beam", "coil"]
 _BATCH = 16
 
 
-def correction_s(settings: Alignment, mode: Mode, tolerance_m: float, errors: Floats) -> Floats:
-    """How long power stops for each disturbance; zero for one within tolerance.
+def correction_s(
+    settings: Alignment, mode: Mode, tolerance_m: float, errors: Sequence[float]
+) -> float:
+    """How long power stops for a disturbance; zero for one within tolerance.
 
-    A row of `errors` holds the offsets along, across and in the gap, and the error in speed.
-    All are corrected at once, each until it is back within its tolerance (26 to 33).
+    `errors` are the offsets along, across and in the gap, and the error in speed. All are
+    corrected at once, each until it is back within its tolerance (26 to 33).
     """
-    along_s, across_s, gap_s = ((np.abs(errors[:, :3]) - tolerance_m) / settings.steering_m_s).T
-    speed_s = (np.abs(errors[:, 3]) - settings.speed_tolerance_m_s) / settings.acceleration_m_s2
-    checked = {
-        "pad": (along_s, across_s),
-        "beam": (along_s, across_s),
-        "lane": (across_s, speed_s),
-        "coil": (along_s, across_s, gap_s / 2),  # Each vehicle closes half of the gap.
-    }
-    longest_s = np.max(checked[mode], axis=0)
-    return np.where(longest_s > 0, settings.reaction_s + longest_s, 0.0)
+    along_m, across_m, gap_m, speed_m_s = errors
+    steering_m_s = settings.steering_m_s
+    if mode == "lane":
+        other_s = (abs(speed_m_s) - settings.speed_tolerance_m_s) / settings.acceleration_m_s2
+    else:
+        other_s = (abs(along_m) - tolerance_m) / steering_m_s
+    if mode == "coil":  # Each vehicle closes half of the gap.
+        other_s = max(other_s, (abs(gap_m) - tolerance_m) / steering_m_s / 2)
+    across_s = (abs(across_m) - tolerance_m) / steering_m_s
+    longest_s = across_s if across_s > other_s else other_s
+    return settings.reaction_s + longest_s if longest_s > 0 else 0.0
 
 
 def interruptions(
-    settings: Alignment, mode: Mode, tolerance_m: float, random: np.random.Generator
+    settings: Alignment, mode: Mode, tolerance_m: float, streams: Streams, key: tuple[str, int]
 ) -> Iterator[tuple[float, float]]:
     """Pairs of a time in alignment and the stop after it. The first disturbance is on arrival.
 
     A long calm comes in pieces, each followed by a stop of zero.
     """
-    spread = np.array([settings.offset_m] * 3 + [settings.speed_error_m_s])
+    offset_m, error_m_s = settings.offset_m, settings.speed_error_m_s
     rate_per_s = settings.disturbances_per_hour / 3600
     calm_s = 0.0
-    while True:
-        stops_s = correction_s(
-            settings, mode, tolerance_m, spread * random.standard_normal((_BATCH, 4))
-        )
-        for stop_s, gap in zip(
-            stops_s.tolist(), random.exponential(1, _BATCH).tolist(), strict=True
-        ):
-            if stop_s:
+    for noises, gaps in _batches(streams, key):
+        for (along, across, apart, speed), gap in zip(noises, gaps, strict=True):
+            errors = offset_m * along, offset_m * across, offset_m * apart, error_m_s * speed
+            if stop_s := correction_s(settings, mode, tolerance_m, errors):
                 yield calm_s, stop_s
                 calm_s = 0.0
             if not rate_per_s:
@@ -57,3 +57,24 @@ def interruptions(
             calm_s += gap / rate_per_s
         yield calm_s, 0.0
         calm_s = 0.0
+
+
+_Batch = tuple[list[list[float]], list[float]]
+
+
+def _batches(streams: Streams, key: tuple[str, int]) -> Iterator[_Batch]:
+    yield _first_batch(streams, key)
+    random = streams.of("misalignment", *key)
+    _draw(random)
+    while True:
+        yield _draw(random)
+
+
+@lru_cache(maxsize=1024)
+def _first_batch(streams: Streams, key: tuple[str, int]) -> _Batch:
+    """Most sessions need no more, and every algorithm meets the same."""
+    return _draw(streams.of("misalignment", *key))
+
+
+def _draw(random: np.random.Generator) -> _Batch:
+    return random.standard_normal((_BATCH, 4)).tolist(), random.exponential(1, _BATCH).tolist()

@@ -1,6 +1,7 @@
 """Donors: vehicles that go out to meet others and give them their own energy."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import isnan, nan
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from simcore.charging.engine.station import LiveStation
 from simcore.charging.engine.visits import Ending, Errand, Option, Request, Visit
 from simcore.charging.settings.stations import AerialDonors, GroundDonors
 from simcore.charging.world.links import Donor, Link
+from simcore.streams import Streams
 
 if TYPE_CHECKING:
     from simcore.charging.engine.network import Network
@@ -26,6 +28,12 @@ class _Sortie:
     """When it reaches the meeting place, or turns back."""
     out_kwh: float
     waiting: bool = False
+
+
+@lru_cache(maxsize=1024)
+def _slowdown(spread: float, streams: Streams, key: tuple[str, int]) -> float:
+    """Kept, since every algorithm meets the same."""
+    return float(scatter(spread, streams.of("donor delays", *key).standard_normal(1))[0])
 
 
 class Donors(LiveStation):
@@ -89,8 +97,10 @@ class Donors(LiveStation):
     def _admit(self, visit: Visit, port: int) -> None:
         assert visit.option.sortie
         out, now_s, network = visit.option.sortie[0], self._events.now_s, self._network
-        luck = network.luck("donor delays", visit).standard_normal(1)
-        late_s = out.time_s * (float(scatter(network.scenario.traffic, luck)[0]) - 1)
+        key = network.next_draw("donor delays", visit)
+        late_s = out.time_s * (
+            _slowdown(network.scenario.traffic.scatter, network.streams, key) - 1
+        )
         on_time = late_s <= self.settings.sync_s
         late_s = min(late_s, self.settings.sync_s)
         out_kwh = max(out.energy_kwh + self._donor.travel.delay_kw * late_s / 3600, 0.0)
@@ -175,40 +185,33 @@ class Donors(LiveStation):
             (home_s, ready_s, base, base, -away_kwh - back_kwh, 0.0, Leg.REFILL),
         ):
             moving_s = end_s - start_s if length_m else 0.0
-            log.legs.extend(
-                (
-                    vehicle,
-                    start_s,
-                    end_s,
-                    origin,
-                    destination,
-                    soc,
-                    energy_kwh,
-                    length_m,
-                    moving_s,
-                    1.0,
-                    kind,
-                )
+            log.legs.add(
+                vehicle,
+                start_s,
+                end_s,
+                origin,
+                destination,
+                soc,
+                energy_kwh,
+                length_m,
+                moving_s,
+                1.0,
+                kind,
             )
             soc -= energy_kwh / donor.capacity_kwh
-        log.flows.extend((self.index, home_s, ready_s, donor.refill_kw, Flow.REFILL))
+        log.flows.add(self.index, home_s, ready_s, donor.refill_kw, Flow.REFILL)
         met_s = sortie.there_s if sortie.waiting else nan
-        log.sorties.extend(
-            (
-                visit.index,
-                vehicle,
-                sortie.left_s,
-                sortie.left_s + out.time_s,
-                met_s,
-                given_kwh,
-                ready_s,
-            )
+        log.sorties.add(
+            visit.index,
+            vehicle,
+            sortie.left_s,
+            sortie.left_s + out.time_s,
+            met_s,
+            given_kwh,
+            ready_s,
         )
         return ready_s
 
     def _mode(self, visit: Visit) -> Mode:
-        return (
-            "coil"
-            if isinstance(self.settings, GroundDonors) and not visit.request.flies
-            else "beam"
-        )
+        by_induction = self.settings.type == "ground-donors" and not visit.request.flies
+        return "coil" if by_induction else "beam"

@@ -1,13 +1,18 @@
 """A fleet vehicle's life: trips, the charging stops that they need, and nights at the depot."""
 
 from collections import deque
+from collections.abc import Iterator
 from math import inf, isnan
 
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.arrays import Floats
 from simcore.charging.demand.trips import Trips
 from simcore.charging.engine.actor import Actor, Decision, Life
 from simcore.charging.engine.events import ARRIVE, REQUEST
-from simcore.charging.engine.journey import Journey, extra_kwh_per_s
-from simcore.charging.engine.log import Leg
+from simcore.charging.engine.journey import Journey
+from simcore.charging.engine.log import LEG_COLUMNS, Leg
 from simcore.charging.engine.network import Network
 from simcore.charging.engine.vehicle import Vehicle
 from simcore.charging.engine.visits import SERVED_SHARE, Ending, Option, Request, Visit
@@ -16,47 +21,56 @@ from simcore.energy.battery import FULL_SOC
 
 MAX_STOPS = 50
 """On one trip. A vehicle that gets nowhere in so many goes on as it is."""
+_LEGS_AT_ONCE = 256
+
+
+def drivers_of(
+    network: Network, plan: FleetPlan, trips: Trips, first: int, pauses: bool
+) -> Iterator["Driver"]:
+    """A fleet's, for the vehicles numbered from `first`."""
+    name, scratch = plan.settings.name, np.empty((_LEGS_AT_ONCE, LEG_COLUMNS))
+    starts = zip(trips.home.tolist(), trips.start_soc.tolist(), strict=True)
+    for row, (home, soc) in enumerate(starts):
+        vehicle = Vehicle(plan, network.log, first + row, home, soc)
+        yield Driver(network, plan, f"{name} {row + 1}", vehicle, pauses, trips, row, scratch)
 
 
 class Driver(Actor):
     def __init__(
-        self, network: Network, plan: FleetPlan, trips: Trips, row: int, index: int, pauses: bool
+        self,
+        network: Network,
+        plan: FleetPlan,
+        name: str,
+        vehicle: Vehicle,
+        pauses: bool,
+        trips: Trips,
+        row: int,
+        scratch: Floats,
     ) -> None:
-        self.name = f"{plan.settings.name} {row + 1}"
+        self.name, self._plan, self._vehicle, self._pauses = name, plan, vehicle, pauses
         self.trips_done = self.departures_ready = 0
-        self._plan, self._pauses = plan, pauses
-        home, soc = int(trips.itinerary.home[row]), float(trips.start_soc[row])
-        self._vehicle = Vehicle(plan, network.log, index, home, soc)
         self._end_s = network.period.duration_s
         self._stranded = False
-        super().__init__(network, self._live(trips, row))
+        super().__init__(network, self._live(trips.table[row], trips.first_leave_s, scratch))
 
-    def _live(self, trips: Trips, row: int) -> Life:
-        vehicle, plan, fleet, listed = (
-            self._vehicle,
-            self._plan,
-            self._plan.settings,
-            trips.itinerary,
-        )
-        if not isnan(trips.first_leave_s):
-            yield from self._stand_at_depot(trips.first_leave_s)
-        columns = (listed.depart_s, listed.destination, listed.latest_s, listed.leave_s)
-        luck = (trips.expected_slowdown, trips.slowdown, trips.cold_c)
-        for trip in zip(*(column[row].tolist() for column in (*columns, *luck)), strict=True):
-            depart_s, destination, latest_s, leave_s, expected, vehicle.slowdown, vehicle.cold_c = (
-                trip
-            )
-            if depart_s > vehicle.time_s:
-                vehicle.time_s = depart_s
-            if vehicle.time_s >= self._end_s:
+    def _live(self, trips: NDArray[np.void], first_leave_s: float, scratch: Floats) -> Life:
+        vehicle, plan, number = self._vehicle, self._plan, -1
+        if not isnan(first_leave_s):
+            yield from self._stand_at_depot(first_leave_s)
+        while True:
+            number, done = vehicle.make_quiet_trips(trips, number + 1, self._end_s, scratch)
+            self.trips_done += done
+            if number < 0:
                 return
-            if vehicle.time_s >= latest_s:
-                continue
+            _, destination, _, leave_s, expected, vehicle.slowdown, vehicle.cold_c = trips.item(
+                number
+            )
             if len(plan.travel.costs) > 1:
                 vehicle.wait_for_a_way(destination)
             homeward = not isnan(leave_s)
-            if self._needs_charge(destination, expected, homeward):
-                yield from self._travel_by_stations(destination, expected)
+            journey = Journey(self._network, plan, vehicle, destination, expected)
+            if journey.needs_charge(homeward):
+                yield from self._travel_by_stations(journey)
             elif not vehicle.move(destination, Leg.TRIP):
                 yield from self._strand(None)
             if self._stranded:
@@ -64,34 +78,17 @@ class Driver(Actor):
             self.trips_done += vehicle.time_s <= self._end_s
             if homeward:
                 yield from self._stand_at_depot(leave_s)
-            elif fleet.hover_min and not vehicle.hover(60 * fleet.hover_min):
+            elif plan.habits.hover_s and not vehicle.hover(plan.habits.hover_s):
                 yield from self._strand(None)
                 return
 
-    def _needs_charge(self, destination: int, slowdown: float, homeward: bool) -> bool:
-        """Equation 15, looking ahead to the end of the trip."""
-        vehicle, plan = self._vehicle, self._plan
-        costs, origin = vehicle.costs, vehicle.place
-        extra = extra_kwh_per_s(plan, slowdown, vehicle.cold_c)
-        used_kwh = costs.energy_kwh[origin][destination] + extra * costs.time_s[origin][destination]
-        left_soc = vehicle.soc - used_kwh / vehicle.capacity_kwh
-        if left_soc < plan.settings.request_soc and not homeward:
-            return True
-        escape_kwh, escape_s = plan.escape[destination]
-        return (
-            left_soc
-            < plan.settings.reserve_soc + (escape_kwh + extra * escape_s) / vehicle.capacity_kwh
-        )
-
-    def _travel_by_stations(self, destination: int, slowdown: float) -> Life:
+    def _travel_by_stations(self, journey: Journey) -> Life:
         """Make a trip with a charging stop, and with more where one is not enough."""
         vehicle, request, onward_only = self._vehicle, None, False
+        destination = journey.destination
         for _ in range(MAX_STOPS):
             yield vehicle.time_s, REQUEST + vehicle.soc
-            vehicle.look_at_roads()
-            journey = Journey(
-                self._network, self._plan, vehicle.costs, destination, slowdown, vehicle.cold_c
-            )
+            journey.look_at_roads()
             options = journey.options(vehicle.place, vehicle.time_s, vehicle.soc, onward_only)
             if options:
                 # A trip's delay is shared out among its stops, and so counted once.
@@ -102,7 +99,7 @@ class Driver(Actor):
                 request = self._open_request(options[0].energy_kwh + options[0].rest_kwh)
                 request.due_s, request.battery = due_s, journey.battery
                 if self._network.scenario.lower_bound:
-                    self._network.surprises[request] = vehicle.slowdown / slowdown
+                    self._network.surprises[request] = vehicle.slowdown / journey.slowdown
                 yield from self._charge(request, options, journey)
                 if self._stranded:
                     return
@@ -131,8 +128,7 @@ class Driver(Actor):
         network, vehicle = self._network, self._vehicle
 
         def options_here(dynamic: bool = True) -> list[Option]:
-            vehicle.look_at_roads()
-            journey.costs = vehicle.costs
+            journey.look_at_roads()
             return journey.options(vehicle.place, network.now_s, vehicle.soc, dynamic=dynamic)
 
         if self._pauses:
@@ -181,8 +177,9 @@ class Driver(Actor):
         if visit.ending:  # Its donor did not wait.
             return
         leaves = option.link.exit if option.link.lane_s else option.place
-        request.energy_kwh = request.delivered_kwh + journey.wanted_kwh(leaves, vehicle.soc)
-        visit.wanted_kwh = journey.promise_kwh(option, vehicle.soc)
+        wanted_kwh = journey.wanted_kwh(journey.needed_soc(leaves), vehicle.soc)
+        request.energy_kwh = request.delivered_kwh + wanted_kwh
+        visit.wanted_kwh = journey.promise_kwh(option, vehicle.soc, wanted_kwh)
         patience_min = self._plan.settings.patience_min
         if patience_min is not None and vehicle.soc >= journey.needed_soc(option.place):
             visit.patience_s = 60 * patience_min

@@ -1,11 +1,8 @@
 """The stations, the scheduler and the clock of one replication."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from math import inf, isnan
 from typing import TYPE_CHECKING, TypeVar
-
-import numpy as np
 
 from simcore.charging.engine.donors import Donors
 from simcore.charging.engine.events import ARRIVE, SLOT, Events
@@ -50,7 +47,7 @@ class Network:
         self.surprises: dict[Request, float] = {}
         """With `offers`, kept for the lower bound alone: true travel time over the predicted."""
         self._selling = scenario.selling or Selling(price_per_kwh=0) if scenario.sells else None
-        self._draws: Counter[tuple[str, str]] = Counter()
+        self._draws: dict[tuple[str, str], int] = {}
         self.connections = scenario.connections
         self.stations: list[LiveStation] = []
         vehicles = sum(fleet.count for fleet in scenario.fleets)
@@ -138,11 +135,11 @@ class Network:
         if self.protocol:
             self.protocol.end(visit, visit.end_s)
 
-    def luck(self, source: str, visit: Visit) -> np.random.Generator:
-        """The stream for a vehicle's next draw of a kind, whichever station it is at."""
-        key = source, visit.request.name
-        self._draws[key] += 1
-        return self.streams.of(*key, self._draws[key])
+    def next_draw(self, source: str, visit: Visit) -> tuple[str, int]:
+        """The key of a vehicle's next draw from a source, whichever station it is at."""
+        name = visit.request.name
+        number = self._draws[source, name] = self._draws.get((source, name), 0) + 1
+        return name, number
 
     def stop(self, until_s: float) -> None:
         """Close whatever is still open at the end of the run."""

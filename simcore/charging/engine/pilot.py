@@ -4,6 +4,7 @@ from math import nan
 from typing import TYPE_CHECKING
 
 from simcore.charging.bookings import Calendar, Slot
+from simcore.charging.demand.draws import Draws
 from simcore.charging.engine.actor import Actor, Life
 from simcore.charging.engine.events import ARRIVE, REQUEST
 from simcore.charging.engine.log import Leg
@@ -16,7 +17,6 @@ from simcore.energy.battery import FULL_SOC
 
 if TYPE_CHECKING:
     from simcore.charging.world.airways import Airway
-    from simcore.site.wind import Wind
 
 ENERGY_MARGIN = 1.1
 """It takes off with this much of the forecast's energy, on top of its reserve."""
@@ -55,11 +55,11 @@ class Pilot(Actor):
         row: int,
         index: int,
         pads: Pads,
-        wind: "Wind",
+        draws: Draws,
     ) -> None:
         self._airway, self._service, self._index = airway, service, index
         self._name = f"{airway.settings.name} {row + 1}"
-        self._pads, self._wind = pads, wind
+        self._pads, self._draws = pads, draws
         self._end = 0
         self._soc = self.start_soc = self._target_soc()
         super().__init__(network, self._live(airway.timetable[row]))
@@ -76,37 +76,41 @@ class Pilot(Actor):
         for planned_s, end in timetable:
             yield max(planned_s, ready_s, network.now_s), REQUEST
             ends, crossing = (airway.ends[end], airway.ends[1 - end]), airway.crossings[end]
-            arrives, flight_s, used_kwh = crossing.fly(self._wind, network.now_s)
+            arrives, flight_s, used_kwh = self._fly(end)
             landing_soc = self._soc - used_kwh / airway.battery.capacity_kwh
             if end != self._end or not arrives or landing_soc < airway.settings.reserve_soc:
-                log.flights.extend(
-                    (self._service, self._index, *ends, planned_s, nan, nan, -1, -1, nan)
-                )
+                log.flights.add(self._service, self._index, *ends, planned_s, nan, nan, -1, -1, nan)
                 continue
             take_off, landing = self._pads.book(*ends, network.now_s, flight_s)
             times_s, pads = (take_off.start_s, landing.start_s), (take_off.line, landing.line)
-            log.flights.extend(
-                (self._service, self._index, *ends, planned_s, *times_s, *pads, landing_soc)
+            log.flights.add(
+                self._service, self._index, *ends, planned_s, *times_s, *pads, landing_soc
             )
-            log.legs.extend(
-                (
-                    self._index,
-                    *times_s,
-                    -1,
-                    -1,
-                    self._soc,
-                    used_kwh,
-                    crossing.length_m,
-                    flight_s,
-                    1.0,
-                    Leg.TRIP,
-                )
+            log.legs.add(
+                self._index,
+                *times_s,
+                -1,
+                -1,
+                self._soc,
+                used_kwh,
+                crossing.length_m,
+                flight_s,
+                1.0,
+                Leg.TRIP,
             )
             log.detours[self._index, take_off.start_s] = [airway_piece(self._service, end)]
             self._soc, self._end = landing_soc, 1 - end
             yield landing.start_s, ARRIVE + landing_soc
             ready_s = landing.start_s + 60 * airway.settings.turnaround_min
             yield from self._charge()
+
+    def _fly(self, end: int) -> tuple[bool, float, float]:
+        """Whether a flight that starts now would arrive, its time and its energy."""
+        draws, now_s = self._draws, self._network.now_s
+        assert draws.wind
+        if (key := (self._service, end, now_s)) not in draws.flown:
+            draws.flown[key] = self._airway.crossings[end].fly(draws.wind, now_s)
+        return draws.flown[key]
 
     def _charge(self) -> Life:
         network, battery = self._network, self._airway.battery

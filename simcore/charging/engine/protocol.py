@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simcore.arrays import Floats
 from simcore.charging.engine.log import Log
 from simcore.charging.engine.visits import Visit
 from simcore.charging.settings.operation import Handshake
@@ -61,6 +62,18 @@ MESSAGES = {
 """By the state that each leads to."""
 
 
+EXCHANGES = (
+    (State.REQUESTED, State.ANONYMISED, State.BOOKED, State.CONFIRMED),
+    (State.PRESENTED, State.CHECKING, State.ACCEPTED, State.VERIFIED),
+    (State.PRESENTED, State.CHECKING, State.REJECTED, State.REFUSED),
+    (State.METERING,),
+    (State.READ, State.BILLED, State.SETTLED),
+    (State.WITHDRAWN, State.CANCELLED),
+)
+"""Messages of which each is sent as soon as the one before it is received."""
+_BOOK, _ACCEPT, _REJECT, _START, _SETTLE, _CANCEL = range(len(EXCHANGES))
+
+
 @dataclass(slots=True)
 class _Session:
     credential: int
@@ -74,9 +87,13 @@ class Protocol:
 
     def __init__(self, settings: Handshake, streams: Streams, log: Log) -> None:
         self._settings, self._streams, self._log = settings, streams, log
-        self._near_s = (settings.device_edge_ms + settings.processing_ms) / 1000
-        self._far_s = (settings.edge_cloud_ms + settings.processing_ms) / 1000
-        self.round_trip_s = 2 * (self._near_s + self._far_s)
+        near_s = (settings.device_edge_ms + settings.processing_ms) / 1000
+        far_s = (settings.edge_cloud_ms + settings.processing_ms) / 1000
+        self.round_trip_s = 2 * (near_s + far_s)
+        self._latencies_s = [
+            [near_s if "device" in MESSAGES[state][:2] else far_s for state in states]
+            for states in EXCHANGES
+        ]
         self._sessions: dict[Visit, _Session] = {}
         self._unspent: dict[int, Visit] = {}
         self._last_shown: dict[str, int] = {}
@@ -87,8 +104,7 @@ class Protocol:
         # Multiplying by an odd number shuffles 32-bit numbers and repeats none.
         session = self._sessions[visit] = _Session(next(self._serial) * 2_654_435_761 % 2**32)
         self._unspent[session.credential] = visit
-        steps = State.REQUESTED, State.ANONYMISED, State.BOOKED, State.CONFIRMED
-        return self._send(visit, now_s, *steps)
+        return self._send(visit, now_s, _BOOK)
 
     def credential_shown(self, visit: Visit) -> int:
         """Its own, or by bad luck its last one, which is spent, or else a wrong one."""
@@ -105,31 +121,39 @@ class Protocol:
         """A credential opens its own booking, once."""
         good = self._unspent.get(credential) is visit
         self._unspent.pop(self._sessions[visit].credential, None)
-        verdict = (State.ACCEPTED, State.VERIFIED) if good else (State.REJECTED, State.REFUSED)
-        return good, self._send(visit, now_s, State.PRESENTED, State.CHECKING, *verdict)
+        return good, self._send(visit, now_s, _ACCEPT if good else _REJECT)
 
     def start_metering(self, visit: Visit, now_s: float) -> None:
-        self._send(visit, now_s, State.METERING)
+        self._send(visit, now_s, _START)
 
     def end(self, visit: Visit, now_s: float) -> None:
         session = self._sessions[visit]
         self._unspent.pop(session.credential, None)
         if session.state == State.METERING:
-            self._send(visit, now_s, State.READ, State.BILLED, State.SETTLED)
+            self._send(visit, now_s, _SETTLE)
         elif session.state != State.REFUSED:
-            self._send(visit, now_s, State.WITHDRAWN, State.CANCELLED)
+            self._send(visit, now_s, _CANCEL)
         del self._sessions[visit]
 
-    def _send(self, visit: Visit, now_s: float, *states: State) -> float:
-        session = self._sessions[visit]
-        for state in states:
-            message = MESSAGES[state]
-            if session.state not in message.after:
-                raise ValueError(f"{message.text!r} cannot follow the state {session.state.name}")
-            sent_s = max(now_s, session.time_s)
-            near = "device" in (message.sender, message.receiver)
-            session.state, session.time_s = state, sent_s + (self._near_s if near else self._far_s)
-            self._log.messages.extend(
-                (visit.index, session.credential, state, sent_s, session.time_s)
-            )
-        return session.time_s
+    def messages(self) -> Floats:
+        """The exchanges so far, spelt out as rows of visit, id, state, sent and received."""
+        visit, credential, exchange, start_s = self._log.exchanges.table().T
+        steps = np.zeros((2, len(EXCHANGES), max(map(len, EXCHANGES))))
+        for number, states in enumerate(EXCHANGES):
+            steps[:, number, : len(states)] = states, self._latencies_s[number]
+        state, latency_s = steps[:, exchange.astype(int)]
+        times_s = np.cumsum(np.column_stack([start_s, latency_s]), axis=1)
+        row, step = np.nonzero(state)
+        sent_s, received_s = times_s[row, step], times_s[row, step + 1]
+        return np.column_stack([visit[row], credential[row], state[row, step], sent_s, received_s])
+
+    def _send(self, visit: Visit, now_s: float, exchange: int) -> float:
+        session, states = self._sessions[visit], EXCHANGES[exchange]
+        if session.state not in (first := MESSAGES[states[0]]).after:
+            raise ValueError(f"{first.text!r} cannot follow the state {session.state.name}")
+        time_s = now_s if now_s > session.time_s else session.time_s
+        self._log.exchanges.add(visit.index, session.credential, exchange, time_s)
+        for latency_s in self._latencies_s[exchange]:
+            time_s += latency_s
+        session.state, session.time_s = states[-1], time_s
+        return time_s

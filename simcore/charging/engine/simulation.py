@@ -1,11 +1,11 @@
 """One replication: run to its end, or stepped from one decision to the next."""
 
+from collections.abc import Iterator
+from itertools import count
 from math import inf
 from typing import TYPE_CHECKING
 
-from simcore.charging.demand.trips import Trips, draw_trips
 from simcore.charging.engine.actor import Actor, Decision, Paused
-from simcore.charging.engine.driver import Driver
 from simcore.charging.engine.events import DEPART
 from simcore.charging.engine.logged import LoggedSessions
 from simcore.charging.engine.network import Network
@@ -14,6 +14,7 @@ from simcore.streams import Streams
 from simcore.study import Progress
 
 if TYPE_CHECKING:
+    from simcore.charging.engine.driver import Driver
     from simcore.charging.model import ChargingModel
     from simcore.charging.schedulers import Scheduler
 
@@ -38,38 +39,25 @@ class Simulation:
             self._duration_s if model.scenario.simulates_vehicles or model.scenario.hours else inf
         )
         self._paused: Actor | None = None
-        self.logged_sessions = 0
-        if model.replay:
-            arrivals = model.replay.arrivals(streams)
-            self.logged_sessions = len(arrivals.arrival_s)
-            LoggedSessions(network, arrivals, model.replay.settings).start()
+        self.draws = draws = model.draws(streams)
+        if model.replay and draws.arrivals:
+            LoggedSessions(network, draws.arrivals, model.replay.settings).start()
         self.drivers: list[Driver] = []
-        self.trips: list[Trips] = []
-        for index, plan in enumerate(model.geography.plans if model.geography else ()):
-            logged = model.itineraries.get(index)
-            trips = draw_trips(
-                plan, model.scenario.traffic, model.period, model.quarters, streams, logged
-            )
-            self.trips.append(trips)
-            for row in range(plan.settings.count):
-                self.drivers.append(Driver(network, plan, trips, row, len(self.drivers), pauses))
-                network.events.at(0.0, DEPART, self.drivers[-1].resume, None)
-        self.pilots: list[Pilot] = []
-        if model.airways:
-            self._start_pilots(model, streams)
+        if model.geography:
+            from simcore.charging.engine.driver import drivers_of  # A log needs no compiler.
 
-    def _start_pilots(self, model: "ChargingModel", streams: Streams) -> None:
-        from simcore.site.wind import draw_wind
+            for plan, trips in zip(model.geography.plans, draws.trips, strict=True):
+                self.drivers += drivers_of(network, plan, trips, len(self.drivers), pauses)
+        self.pilots = list(self._pilots(model))
+        for actor in (*self.drivers, *self.pilots):
+            network.events.at(0.0, DEPART, actor.resume, None)
 
-        network, wind = self.network, draw_wind(model.scenario.airspace.wind, streams)
-        pads = Pads(network)
-        first = len(model.vehicles.name) - sum(airway.settings.count for airway in model.airways)
+    def _pilots(self, model: "ChargingModel") -> Iterator[Pilot]:
+        pads, aircraft = Pads(self.network), sum(way.settings.count for way in model.airways)
+        numbers = count(len(model.vehicles.name) - aircraft)
         for service, airway in enumerate(model.airways):
             for row in range(airway.settings.count):
-                self.pilots.append(
-                    Pilot(network, airway, service, row, first + len(self.pilots), pads, wind)
-                )
-                network.events.at(0.0, DEPART, self.pilots[-1].resume, None)
+                yield Pilot(self.network, airway, service, row, next(numbers), pads, self.draws)
 
     def run(self, progress: Progress = lambda _: None) -> Decision | None:
         """Run to the next pause, and return its decision; or to the end, and return None."""

@@ -13,7 +13,7 @@ from simcore.charging.engine.log import Flow
 from simcore.charging.engine.visits import Ending, Option, Request, Visit, charge_time_s
 from simcore.charging.power.shared import ManagedSupply, PooledSupply
 from simcore.charging.power.supply import Supply
-from simcore.charging.settings.stations import Cabled, GridStation, Station, Vertiport, Wireless
+from simcore.charging.settings.stations import Cabled, GridStation, Station, Vertiport
 
 if TYPE_CHECKING:
     from simcore.charging.engine.network import Network
@@ -32,6 +32,7 @@ class LiveStation:
         self, index: int, settings: Station, timetable: Timetable, network: "Network"
     ) -> None:
         self.index, self.settings, self.timetable = index, settings, timetable
+        self.ports, self.dynamic = settings.ports, settings.dynamic
         self.free_ports = list(range(settings.ports))
         self.queue: OrderedDict[Visit, None] = OrderedDict()
         """Those who need a port, in order of arrival."""
@@ -43,13 +44,16 @@ class LiveStation:
             self.limit_kw = settings.grid_limit_kw * settings.efficiency
         self._network, self._events = network, network.events
         self._changeover_s = 60 * settings.changeover_min
+        self._tolerance_m = (
+            None if isinstance(settings, Cabled | Vertiport) else settings.tolerance_m
+        )
         self._blocks = [0] * settings.ports
         self._stopped_since_s: dict[Visit, float] = {}
         self._supply = self._make_supply()
         failures = list(draw_failures(settings, network.period.duration_s, network.streams))
         self._failures = set(failures)
         for down in failures:
-            network.log.failures.extend((index, down.ports.start, down.start_s, down.end_s))
+            network.log.failures.add(index, down.ports.start, down.start_s, down.end_s)
         for down in [*timetable.downs, *failures]:
             if down.end_s > 0:
                 self._events.at(max(down.start_s, 0.0), OUTAGE, self._go_down, down)
@@ -76,7 +80,8 @@ class LiveStation:
         """How long a visit would keep a port from others, if so many charged at once."""
         if request.stays:
             return inf
-        power_kw = min(option.link.power_kw, self.limit_kw / min(vehicles, self.settings.ports))
+        share_kw = self.limit_kw / (vehicles if vehicles < self.ports else self.ports)
+        power_kw = share_kw if share_kw < option.link.power_kw else option.link.power_kw
         return (
             charge_time_s(request, option.arrival_soc, option.energy_kwh, power_kw)
             + self._changeover_s
@@ -154,10 +159,13 @@ class LiveStation:
         self._supply.connect(visit)
         if network.protocol:
             network.protocol.start_metering(visit, visit.start_s)
-        if not isinstance(self.settings, Cabled | Vertiport):
-            luck = network.luck("misalignment", visit)
+        if self._tolerance_m is not None:
             stops = interruptions(
-                network.scenario.alignment, self._mode(visit), self.settings.tolerance_m, luck
+                network.scenario.alignment,
+                self._mode(visit),
+                self._tolerance_m,
+                network.streams,
+                network.next_draw("misalignment", visit),
             )
             self._await_stop((visit, stops))
 
@@ -173,7 +181,7 @@ class LiveStation:
         link = visit.option.link
         if link.hover_kw and not link.donor:
             hover_kw = link.hover_kw / link.efficiency
-            self._network.log.flows.extend((self.index, visit.start_s, now_s, hover_kw, Flow.HOVER))
+            self._network.log.flows.add(self.index, visit.start_s, now_s, hover_kw, Flow.HOVER)
 
     def _depart(self, visit: Visit) -> None:
         if not visit.ending:
@@ -187,7 +195,7 @@ class LiveStation:
             self.release(visit, Ending.GAVE_UP_WAITING)
 
     def _mode(self, visit: Visit) -> Mode:
-        return "pad" if isinstance(self.settings, Wireless) else "beam"
+        return "pad" if self.settings.type == "wireless" else "beam"
 
     def _await_stop(self, watched: tuple[Visit, _Stops]) -> None:
         if following := next(watched[1], None):

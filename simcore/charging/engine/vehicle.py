@@ -2,6 +2,11 @@
 
 from math import inf
 
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.arrays import Floats
+from simcore.charging.engine.legs import SHARE, extra_kwh, leg, make_quiet_trips
 from simcore.charging.engine.log import Leg, Log
 from simcore.charging.engine.visits import Visit
 from simcore.charging.world.links import FleetPlan
@@ -15,12 +20,32 @@ class Vehicle:
         self.time_s = 0.0
         self.slowdown, self.cold_c = 1.0, 0.0
         self.capacity_kwh = plan.battery.capacity_kwh
-        self._travel, self._log = plan.travel, log
+        self._travel, self._habits, self._log = plan.travel, plan.habits, log
+        self._escapes = plan.escapes
         self.costs, self.costs_until_s = plan.travel.at(0.0)
 
     def look_at_roads(self) -> None:
         if self.time_s >= self.costs_until_s:
             self.costs, self.costs_until_s = self._travel.at(self.time_s)
+
+    def make_quiet_trips(
+        self, trips: NDArray[np.void], first: int, end_s: float, scratch: Floats
+    ) -> tuple[int, int]:
+        """The trip that needs more thought, or -1 after the last; and how many it has done."""
+        self.look_at_roads()
+        number, (_, self.place, self.time_s, self.soc), rows, done = make_quiet_trips(
+            trips,
+            first,
+            (self.index, self.place, self.time_s, self.soc),
+            self._habits,
+            self.costs.table,
+            self.costs_until_s,
+            self._escapes,
+            end_s,
+            scratch,
+        )
+        self._log.legs.packed += scratch[:rows].tobytes()
+        return number, done
 
     def move(self, destination: int, kind: Leg) -> bool:
         """Travel and record a leg. False if the battery runs out on it."""
@@ -33,14 +58,10 @@ class Vehicle:
             self._log.detours[self.index, self.time_s] = edges
             self._log.reroutes += rerouted
         else:
-            length_m, used_kwh = (
-                costs.length_m[origin][destination],
-                costs.energy_kwh[origin][destination],
-            )
+            length_m = costs.length_m[origin][destination]
+            used_kwh = costs.energy_kwh[origin][destination]
         moving_s = free_s * self.slowdown
-        used_kwh += (
-            travel.delay_kw * (moving_s - free_s) + travel.heating_kw_per_c * self.cold_c * moving_s
-        ) / 3600
+        used_kwh += extra_kwh(self._habits, free_s, moving_s, self.cold_c)
         return self._spend(used_kwh, moving_s + held_s, moving_s, destination, length_m, kind)
 
     def hover(self, time_s: float) -> bool:
@@ -69,30 +90,12 @@ class Vehicle:
         length_m: float,
         kind: Leg,
     ) -> bool:
-        stored_kwh, share = self.soc * self.capacity_kwh, 1.0
-        if used_kwh > stored_kwh:
-            share, used_kwh = stored_kwh / used_kwh, stored_kwh
-        elif used_kwh < stored_kwh - self.capacity_kwh:
-            used_kwh = stored_kwh - self.capacity_kwh  # A full battery recovers nothing downhill.
-        end_s = self.time_s + time_s * share
-        self._log.legs.extend(
-            (
-                self.index,
-                self.time_s,
-                end_s,
-                self.place,
-                destination,
-                self.soc,
-                used_kwh,
-                length_m * share,
-                moving_s * share,
-                share,
-                kind,
-            )
+        state = self.index, self.place, self.time_s, self.soc
+        row, (_, self.place, self.time_s, self.soc) = leg(
+            state, self.capacity_kwh, used_kwh, time_s, moving_s, destination, length_m, kind
         )
-        self.time_s, self.place = end_s, destination
-        self.soc = (stored_kwh - used_kwh) / self.capacity_kwh
-        return share == 1.0
+        self._log.legs.add(*row)
+        return row[SHARE] == 1.0
 
     def wait_for_a_way(self, destination: int) -> None:
         """Stay while every road there is closed."""

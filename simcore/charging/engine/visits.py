@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from math import inf, nan
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from simcore.charging.world.links import Link
 from simcore.energy.battery import Battery
@@ -71,7 +71,8 @@ class Request:
         return self.ending == Ending.PORT_WENT_OUT
 
 
-class Errand(NamedTuple):
+@dataclass(slots=True)
+class Errand:
     """A donor's way to or from a rendezvous, by road or air."""
 
     time_s: float

@@ -28,7 +28,7 @@ class Plant:
                 (Flow.STORAGE, self._storing_kw),
             ):
                 if power_kw:
-                    self._log.flows.extend((self._index, self._now_s, now_s, power_kw, kind))
+                    self._log.flows.add(self._index, self._now_s, now_s, power_kw, kind)
             self._stored_kwh += self._gain_kw() * (now_s - self._now_s) / 3600
         self._now_s = now_s
         if self._sun_kw is not None:

@@ -58,6 +58,8 @@ def cheapest_wants(
         return list(wants_kw)
     steps = quarters.price_steps(now_s, max(departures_s))
     cheaper = sorted(step for step in steps if step[0] < steps[0][0])
+    if not cheaper:
+        return list(wants_kw)
     planned_kwh = [0.0] * len(cheaper)
     result_kw = list(wants_kw)
     for index in _by_deadline(visits):

@@ -170,7 +170,7 @@ class PooledSupply(_Reviewed):
         now_s = self._events.now_s
         if self._full_at_kwh and now_s > self._since_s:
             drawn_kw = self._each_kw * len(self._full_at_kwh) / self._settings.efficiency
-            self._log.flows.extend((self._index, self._since_s, now_s, drawn_kw, Flow.POOL))
+            self._log.flows.add(self._index, self._since_s, now_s, drawn_kw, Flow.POOL)
             self._total_kwh += self._each_kw * (now_s - self._since_s) / 3600
         self._since_s = now_s
 

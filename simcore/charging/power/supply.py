@@ -14,7 +14,7 @@ class Supply:
     def __init__(self, events: Events, log: Log, on_full: Callable[[Visit], None]) -> None:
         self._events = events
         self._log = log
-        self._record = log.meter.extend
+        self._record = log.meter.add
         self._on_full = on_full
 
     def connect(self, visit: Visit) -> None:
@@ -46,8 +46,8 @@ class Supply:
     def _offer(self, visit: Visit, pilot_kw: float) -> None:
         """Set the power on offer to a visit that is metered up to now."""
         visit.pilot_kw = pilot_kw
-        needed_s = max(visit.charge_time_s(pilot_kw), 0.0) if pilot_kw > 0 else inf
-        visit.full_due_s = visit.metered_s + needed_s
+        needed_s = visit.charge_time_s(pilot_kw) if pilot_kw > 0 else inf
+        visit.full_due_s = visit.metered_s + (needed_s if needed_s > 0 else 0.0)
 
     def _meter(self, visit: Visit) -> None:
         """Count and record the energy that has flowed since the last reading."""
@@ -56,13 +56,14 @@ class Supply:
         if pilot_kw > 0 and now_s > from_s:
             battery = visit.request.battery
             if battery is None:
-                self._record((visit.index, from_s, now_s, pilot_kw, 0.0))
+                self._record(visit.index, from_s, now_s, pilot_kw, 0.0)
                 visit.energy_kwh += pilot_kw * (now_s - from_s) / 3600
             else:
-                for phase in battery.charge_for(visit.soc, pilot_kw, now_s - from_s):
-                    until_s = min(from_s + phase.duration_s, now_s)
-                    self._record((visit.index, from_s, until_s, phase.power_kw, phase.growth_per_s))
-                    visit.energy_kwh += phase.energy_kwh
+                phases = battery.phases(visit.soc, 1.0, pilot_kw, now_s - from_s)
+                for duration_s, power_kw, growth_per_s, energy_kwh in phases:
+                    until_s = from_s + duration_s if from_s + duration_s < now_s else now_s
+                    self._record(visit.index, from_s, until_s, power_kw, growth_per_s)
+                    visit.energy_kwh += energy_kwh
                     from_s = until_s
         if now_s >= visit.full_due_s:
             visit.energy_kwh = visit.wanted_kwh  # Exactly, whatever the rounding on the way.

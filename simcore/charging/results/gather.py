@@ -1,6 +1,5 @@
 """Turn a finished simulation into records."""
 
-from array import array
 from collections.abc import Sequence
 from dataclasses import fields
 from itertools import chain
@@ -50,17 +49,17 @@ def gather(model: "ChargingModel", simulation: Simulation) -> Records:
     donors = model.geography.donors if model.geography else {}
     return Records(
         float(visits.end_s.max(initial=model.period.duration_s)),
-        simulation.logged_sessions,
+        len(arrivals.arrival_s) if (arrivals := simulation.draws.arrivals) else 0,
         np.array([request.name for request in network.requests], dtype=object),
         _from_objects(Requests, network.requests, {}),
         visits,
-        _from_rows(Meter, log.meter),
-        _from_rows(Flows, log.flows),
-        _from_rows(Legs, log.legs),
-        _from_rows(Sorties, log.sorties),
-        _from_rows(Messages, log.messages),
-        _from_rows(Failures, log.failures),
-        _from_rows(Flights, log.flights),
+        _from_rows(Meter, log.meter.table()),
+        _from_rows(Flows, log.flows.table()),
+        _from_rows(Legs, log.legs.table()),
+        _from_rows(Sorties, log.sorties.table()),
+        _from_rows(Messages, network.protocol.messages() if network.protocol else np.zeros(0)),
+        _from_rows(Failures, log.failures.table()),
+        _from_rows(Flights, log.flights.table()),
         model.vehicles,
         _days(model, simulation),
         np.array([index not in donors for index in range(len(network.stations))]),
@@ -126,11 +125,10 @@ def list_vehicles(model: "ChargingModel") -> Vehicles:
 def _days(model: "ChargingModel", simulation: Simulation) -> Days:
     rows: list[float] = []
     drivers = iter(simulation.drivers)
-    for trips in simulation.trips:
-        planned = np.isfinite(trips.itinerary.depart_s).sum(axis=1)
-        for home, soc, count, driver in zip(
-            trips.itinerary.home, trips.start_soc, planned, drivers, strict=False
-        ):
+    for trips in simulation.draws.trips:
+        planned = np.isfinite(trips.table["depart_s"]).sum(axis=1)
+        columns = (column.tolist() for column in (trips.home, trips.start_soc, planned))
+        for home, soc, count, driver in zip(*columns, drivers, strict=False):
             rows += home, soc, count, driver.trips_done, trips.departures, driver.departures_ready
     if geography := model.geography:
         for index in geography.donors:
@@ -148,8 +146,8 @@ def _from_objects(table: type[Table], objects: Sequence[Any], paths: dict[str, s
     return _from_rows(table, np.fromiter(chain.from_iterable(map(row_of, objects)), float))
 
 
-def _from_rows(table: type[Table], values: "array[float] | Floats") -> Table:
+def _from_rows(table: type[Table], values: Floats) -> Table:
     columns = fields(table)
-    rows = np.asarray(values).reshape(-1, len(columns))
+    rows = values.reshape(-1, len(columns))
     dtypes: dict[object, type] = {Ints: np.int64, Bools: np.bool_, Floats: np.float64}
     return table(*(rows[:, i].astype(dtypes[column.type]) for i, column in enumerate(columns)))

@@ -78,7 +78,7 @@ class Driving:
             energies.append(edge_kwh + delay_kw * jammed_s / 3600)
             if table not in costs:
                 totals = table.time_s, table.total(self._roads.length_m), table.total(energies[-1])
-                costs[table] = Costs.among(len(self._places.xy), on_road, *totals)
+                costs[table] = Costs(len(self._places.xy), on_road, *totals)
         return Travel(
             [costs[table] for _, table in self._epochs],
             self._changes_s,

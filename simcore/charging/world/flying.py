@@ -92,7 +92,7 @@ class Flying:
         craft, tower = drone.rotorcraft(), (0.0, 0.0, self._heights_m[self._in_air].min())
         breeze_m_s = float(np.linalg.norm(winds_at(self._wind, np.array([tower]), 0.0)))
         return Travel(
-            [Costs.among(self._count, self._in_air, *among)],
+            [Costs(self._count, self._in_air, *among)],
             [inf],
             delay_kw=float(among[2].sum() / among[0].sum() * 3600),
             hover_kw=max(power_w(craft, 0.0), power_w(craft, breeze_m_s)) / 1000,

@@ -74,10 +74,8 @@ class Geography:
                 donor=self.donors.get(index),
             )
             if isinstance(station, WirelessRoad) and isinstance(vehicle, RoadVehicle):
-                length_m, speed_m_s = (
-                    float(travel.costs[-1].lengths_m[ends]),
-                    station.speed_km_h / 3.6,
-                )
+                length_m = travel.costs[-1].length_m[ends[0]][ends[1]]
+                speed_m_s = station.speed_km_h / 3.6
                 lane_kwh = self.driving.lane_kwh(vehicle, *ends, speed_m_s)
                 link = replace(
                     link, lane_s=length_m / speed_m_s, lane_m=length_m, lane_kwh=lane_kwh

@@ -10,6 +10,7 @@ from simcore.arrays import Floats, Ints
 from simcore.charging.settings.fleets import Fleet
 from simcore.charging.settings.stations import DonorStation, GridStation, GroundDonors, Station
 from simcore.charging.settings.vehicles import Medium
+from simcore.charging.world.habits import Habits
 from simcore.charging.world.travel import Travel
 from simcore.energy.battery import Battery
 from simcore.energy.laser import received_w
@@ -91,13 +92,23 @@ class FleetPlan:
 
     @cached_property
     def dynamic(self) -> list[Link]:
-        return [link for link in self.links if link not in self.rests]
+        static = {link.station for link in self.rests}
+        return [link for link in self.links if link.station not in static]
+
+    @cached_property
+    def habits(self) -> Habits:
+        fleet, travel = self.settings, self.travel
+        powers_kw = travel.delay_kw, travel.heating_kw_per_c, travel.hover_kw
+        rules = 60 * fleet.hover_min, fleet.request_soc, fleet.reserve_soc
+        # An integer among them would have the kernels compiled again.
+        return Habits(*map(float, (self.battery.capacity_kwh, *powers_kw, *rules)))
 
     @cached_property
     def rests_near(self) -> list[list[Link]]:
         """For each place, the static stations by travel time."""
         times_s = self.travel.costs[-1].times_s[:, [link.entry for link in self.rests]]
-        return [[self.rests[i] for i in row] for row in np.argsort(times_s, kind="stable").tolist()]
+        rests = np.fromiter(self.rests, object)
+        return list(rests[np.argsort(times_s, kind="stable")].tolist())
 
     @cached_property
     def _escapes(self) -> tuple[Floats, Floats]:
@@ -115,12 +126,10 @@ class FleetPlan:
         return self._escapes[0]
 
     @cached_property
-    def escape(self) -> list[tuple[float, float]]:
+    def escapes(self) -> Floats:
         """For each place, the energy and time of that way, and of the work to be done first."""
         work_kwh = self.travel.hover_kw * self.settings.hover_min / 60
-        return list(
-            zip((self.escape_kwh + work_kwh).tolist(), self._escapes[1].tolist(), strict=True)
-        )
+        return np.column_stack([self.escape_kwh + work_kwh, self._escapes[1]])
 
 
 @lru_cache(maxsize=1024)

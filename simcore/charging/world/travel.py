@@ -1,45 +1,38 @@
 """How long it takes, and how much energy, to get from one place to another."""
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from simcore.arrays import Floats, Ints
 
-Matrix = list[list[float]]
+Matrix = list["array[float]"]
 
 
-@dataclass(frozen=True)
 class Costs:
     """By origin and destination, in free-flowing traffic; infinite where there is no way."""
 
-    times_s: Floats
-    lengths_m: Floats
-    energies_kwh: Floats
+    def __init__(self, places: int, subset: Ints, *among_subset: Floats) -> None:
+        self.table = np.full((3, places, places), np.inf)
+        self.table[:, subset[:, None], subset] = among_subset
+        # These rows give up single values several times faster than numpy's.
+        self.time_s, self.length_m, self.energy_kwh = map(_rows, self.table)
 
-    @classmethod
-    def among(cls, places: int, subset: Ints, *matrices: Floats) -> "Costs":
-        """From the costs among some of the places."""
-        full = np.full((3, places, places), np.inf)
-        full[:, subset[:, None], subset] = matrices
-        return cls(*full)
+    @property
+    def times_s(self) -> Floats:
+        return np.asarray(self.table[0])
 
-    # Lists give up single values several times faster than arrays.
-    @cached_property
-    def time_s(self) -> Matrix:
-        return list(self.times_s.tolist())
+    @property
+    def energies_kwh(self) -> Floats:
+        return np.asarray(self.table[2])
 
-    @cached_property
-    def length_m(self) -> Matrix:
-        return list(self.lengths_m.tolist())
 
-    @cached_property
-    def energy_kwh(self) -> Matrix:
-        return list(self.energies_kwh.tolist())
+def _rows(matrix: Floats) -> Matrix:
+    return [array("d", row.tobytes()) for row in matrix]
 
 
 class Way(NamedTuple):

@@ -1,4 +1,3 @@
-from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -39,7 +38,7 @@ def test_trips_follow_the_daily_profile_in_local_time_across_a_clock_change():
         hours=23,
     )
     scenario["site"]["timezone"] = "Europe/Helsinki"
-    depart_s = trips_of(scenario).itinerary.depart_s
+    depart_s = trips_of(scenario).table["depart_s"]
     hours, counts = np.unique(depart_s[np.isfinite(depart_s)] // 3600, return_counts=True)
     assert hours.tolist() == [7, 16]
     assert counts == pytest.approx([750, 250], abs=50)
@@ -47,20 +46,15 @@ def test_trips_follow_the_daily_profile_in_local_time_across_a_clock_change():
 
 def test_travel_times_scatter_by_15_percent_about_the_prediction():
     trips = trips_of(town({"count": 1000}))
-    ratio = trips.slowdown / trips.expected_slowdown
+    ratio = trips.table["slowdown"] / trips.table["expected_slowdown"]
     assert (ratio.mean(), ratio.std()) == pytest.approx((1, 0.15), abs=0.005)
 
 
 def test_a_larger_fleet_leaves_the_first_vehicles_their_day():
     small, large = trips_of(town({"count": 5})), trips_of(town({"count": 9}))
-    for name in (
-        "itinerary.home",
-        "start_soc",
-        "itinerary.depart_s",
-        "itinerary.destination",
-        "slowdown",
-    ):
-        assert np.array_equal(attrgetter(name)(small), attrgetter(name)(large)[:5])
+    assert np.array_equal(small.home, large.home[:5])
+    assert np.array_equal(small.start_soc, large.start_soc[:5])
+    assert small.table.tobytes() == large.table[:5].tobytes()
 
 
 def test_every_algorithm_and_network_meets_the_same_trips():

@@ -138,11 +138,12 @@ def test_a_narrow_window_makes_meetings_fail_and_vehicles_charge_elsewhere():
 
 
 def test_correction_takes_as_long_as_the_worst_error_needs():
-    errors = np.array([(0.09, 0.1, 9, 0.2), (0.3, -0.15, 0, 0), (0, 0, 0.5, -1.3)])
+    errors = [(0.09, 0.1, 9, 0.2), (0.3, -0.15, 0, 0), (0, 0, 0.5, -1.3)]
     settings = Alignment(reaction_s=0.5, steering_m_s=0.1)
-    assert correction_s(settings, "pad", 0.1, errors) == pytest.approx([0, 2.5, 0])
-    assert correction_s(settings, "lane", 0.1, errors) == pytest.approx([0, 1, 0.7])
-    assert correction_s(settings, "coil", 0.1, errors) == pytest.approx([45, 2.5, 2.5])
+    for mode, stops_s in {"pad": [0, 2.5, 0], "lane": [0, 1, 0.7], "coil": [45, 2.5, 2.5]}.items():
+        assert [correction_s(settings, mode, 0.1, each) for each in errors] == pytest.approx(
+            stops_s
+        )
 
 
 def test_power_stops_out_of_alignment_and_resumes_only_with_correction(tmp_path):
