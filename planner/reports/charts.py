@@ -1,15 +1,12 @@
-"""Charts of intervals and of curves. The document sets their titles, as it has more fonts."""
+"""Charts of intervals and of curves."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator
 
-from planner.reports.drawing import MUTED, PAGE_WIDTH_MM, drawing, svg_of
+from planner.reports.drawing import PAGE_WIDTH_MM, Drawing, span_of, tick_text, ticks
 from planner.reports.tables import rows_of, titled
+from simcore.arrays import Floats
 from simcore.study import Curve, Json
 
 MAX_PANELS = 5
@@ -27,32 +24,30 @@ def interval_charts(overview: Json, colours: Mapping[str, str]) -> list[Json]:
         {
             "title": titled(metric["label"], metric["unit"]),
             "hint": f"{metric['better']} is better" if metric["better"] else "",
-            "svg": _intervals(rows_of(overview, metric), colours),
+            "drawing": _intervals(rows_of(overview, metric), colours),
         }
         for metric in overview["metrics"]
-        if metric["headline"] and not np.isnan([r["mean"] for r in rows_of(overview, metric)]).all()
+        if metric["headline"]
     ]
 
 
-def _intervals(rows: Sequence[Json], colours: Mapping[str, str]) -> str:
+def _intervals(rows: Sequence[Json], colours: Mapping[str, str]) -> Json:
     names = [row["algorithm"] for row in rows]
     end = _NAME_LETTERS // 2
     names = [n if len(n) <= _NAME_LETTERS + 1 else f"{n[:end]}…{n[-end:]}" for n in names]
-    left_mm = 3 + 1.5 * max(map(len, names))
-    with drawing(_THIRD_WIDTH_MM, 6 + 4.5 * len(rows), left_mm, 5, 4) as axes:
-        for place, row in enumerate(rows):
-            colour = colours[row["algorithm"]]
-            axes.plot([row["low"], row["high"]], [place] * 2, color=colour, lw=3, alpha=0.45)
-            axes.plot(row["mean"], place, "o", color=colour, markersize=5, clip_on=False)
-        axes.set_yticks(range(len(rows)), names)
-        axes.set_ylim(len(rows) - 0.4, -0.6)
-        means = [row["mean"] for row in rows if not math.isnan(row["mean"])]
-        if min(means, default=0) >= 0:  # From zero, so that a small gap looks small.
-            high = np.nanmax([0, *means, *(row["high"] for row in rows)])
-            axes.set_xlim(0, 1.05 * high or 1)
-        axes.grid(axis="x")
-        round_ticks(axes.xaxis, 3)
-        return svg_of(axes)
+    # From zero, so that a small gap looks small.
+    x = span_of([0, *([row["mean"], row["high"]] for row in rows)])
+    if x[0] < 0:
+        x = span_of([x, [row["low"] for row in rows]], 0)
+    size_mm = (_THIRD_WIDTH_MM, 6 + 4.5 * len(rows))
+    drawing = Drawing(size_mm, x, (len(rows) - 0.4, -0.6), 3 + 1.5 * max(map(len, names)), 5, 4)
+    drawing.x_axis(3)
+    for place, (row, name) in enumerate(zip(rows, names, strict=True)):
+        colour = colours[row["algorithm"]]
+        drawing.line(np.clip([row["low"], row["high"]], *x), [place] * 2, f"{colour}73", 3)
+        drawing.discs([row["mean"]], [place], colour, 2.8)
+        drawing.label(x[0], place, name, "left")
+    return drawing.finished()
 
 
 def curve_charts(curves: Mapping[str, Sequence[Curve]], colours: Mapping[str, str]) -> list[Json]:
@@ -74,66 +69,41 @@ def _curve_chart(title: str, panels: Mapping[str, Sequence[tuple[Curve, str]]]) 
         "hint": f"the first {len(names)} of {len(panels):,}" if len(names) < len(panels) else "",
         "limit": any(curve.limit is not None for name in names for curve, _ in panels[name]),
         "panels": [
-            {"title": name, "wide": is_wide, "svg": _curves(panels[name], is_wide)}
+            {"title": name, "wide": is_wide, **_curves(panels[name], is_wide)}
             for name, is_wide in zip(names, wide, strict=True)
         ],
     }
 
 
-def _curves(curves: Sequence[tuple[Curve, str]], wide: bool) -> str:
+def _curves(curves: Sequence[tuple[Curve, str]], wide: bool) -> Json:
     end_s = max(float(curve.t_s[-1]) for curve, _ in curves)
     unit_s, unit = next(((s, u) for least, s, u in _TIME_UNITS if end_s >= least), (1, "Seconds"))
+    x = span_of([0, end_s / unit_s], 0)
+    low, top = span_of([0, *(v for curve, _ in curves for v in (curve.values, curve.limit or 0))])
     # Loads and queues jump between a few levels, so over each other the last would hide the rest.
-    in_lanes = all(curve.steps and not (curve.values < 0).any() for curve, _ in curves)
-    height_mm = max(30, 10 + (11 if wide else 8) * len(curves)) if in_lanes else 36
-    with drawing(PAGE_WIDTH_MM if wide else HALF_WIDTH_MM, height_mm, 11, 8.5, 3) as axes:
-        (_draw_lanes if in_lanes else _draw_overlaid)(axes, curves, unit_s)
-        axes.margins(x=0)
-        axes.set_xlabel(f"{unit} from the start", labelpad=2)
-        axes.grid(axis="y")
-        return svg_of(axes)
+    in_lanes = low >= 0 and all(curve.steps for curve, _ in curves)
+    floors = in_lanes * 1.4 * top * np.arange(len(curves))[::-1]
+    height_mm = max(26, 6 + (11 if wide else 8) * len(curves)) if in_lanes else 32
+    size_mm = (PAGE_WIDTH_MM if wide else HALF_WIDTH_MM, height_mm)
+    drawing = Drawing(size_mm, x, (low, floors[0] + top), 13, 4.5, 3)
+    drawing.x_axis(10 if wide else 6, ruled=False)
+    if not in_lanes:
+        drawing.y_axis(5)
+    for place, (floor, (curve, colour)) in enumerate(zip(floors, curves, strict=True)):
+        time, heights = drawing.thinned(*_corners(curve, unit_s))
+        if in_lanes:
+            for level in (0, ticks((0, top), 5)[-1]):
+                drawing.level(floor + level, tick_text(level))
+            drawing.band(time, floor, floor + heights, colour)
+        # A lane's outline keeps a peak visible that is narrower than a printer's dot. Elsewhere
+        # earlier lines are wider, so that equal ones still show each colour.
+        width_pt = 0.25 if in_lanes else 0.7 + 0.3 * (len(curves) - 1 - place)
+        drawing.line(time, floor + heights, colour, width_pt)
+        if curve.limit is not None:
+            drawing.limit(floor + curve.limit)
+    return {"drawing": drawing.finished(), "x": f"{unit} from the start"}
 
 
-def _draw_lanes(axes: Axes, curves: Sequence[tuple[Curve, str]], unit_s: float) -> None:
-    """One lane for each algorithm, all at one scale."""
-    top = max(np.nanmax(curve.values, initial=curve.limit or 0) for curve, _ in curves) or 1
-    level = max(tick for tick in _locator(5).tick_values(0, top) if tick <= top)
-    floors = 1.45 * top * np.arange(len(curves))[::-1]
-    for floor, (curve, colour) in zip(floors, curves, strict=True):
-        time, heights = curve.t_s / unit_s, floor + curve.values
-        axes.fill_between(time, floor, heights, step="post", fc=colour, lw=0, rasterized=True)
-        # The outline keeps a peak visible that is narrower than a printer's dot.
-        axes.plot(time, heights, color=colour, lw=0.25, ds="steps-post", rasterized=True)
-        _draw_limit(axes, curve, floor)
-    ticks = np.add.outer(floors, [0, level]).ravel()
-    axes.set_yticks(ticks, ["0", _tick(level)] * len(curves), fontsize=6)
-    axes.set_ylim(0, floors[0] + 1.1 * top)
-
-
-def _draw_overlaid(axes: Axes, curves: Sequence[tuple[Curve, str]], unit_s: float) -> None:
-    for place, (curve, colour) in enumerate(curves):
-        style = "steps-post" if curve.steps else "default"
-        width = 0.6 + 0.3 * (len(curves) - 1 - place)  # Equal curves still show each colour.
-        axes.plot(curve.t_s / unit_s, curve.values, color=colour, lw=width, ds=style)
-        _draw_limit(axes, curve, 0)
-    if axes.dataLim.ymin >= 0:
-        axes.set_ylim(0, 1.06 * axes.dataLim.ymax or 1)
-    round_ticks(axes.yaxis, 4)
-
-
-def _draw_limit(axes: Axes, curve: Curve, floor: float) -> None:
-    if curve.limit is not None:
-        axes.axhline(floor + curve.limit, color=MUTED, lw=0.7, dashes=(4, 3))
-
-
-def _locator(intervals: int, whole: bool = False) -> MaxNLocator:
-    return MaxNLocator(intervals, steps=[1, 2, 5, 10], integer=whole)
-
-
-def _tick(value: float, _: object = None) -> str:
-    return f"{value:,.10g}".replace("-", "−")
-
-
-def round_ticks(axis: Axis, intervals: int, whole: bool = False) -> None:
-    axis.set_major_locator(_locator(intervals, whole))
-    axis.set_major_formatter(_tick)
+def _corners(curve: Curve, unit_s: float) -> tuple[Floats, Floats]:
+    time, values = curve.t_s / unit_s, np.asarray(curve.values, float)
+    return (time.repeat(2)[1:], values.repeat(2)[:-1]) if curve.steps else (time, values)

@@ -4,17 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
 
-from planner.reports.charts import HALF_WIDTH_MM, round_ticks
-from planner.reports.drawing import INK, MUTED, drawing, svg_of
+from planner.reports.charts import HALF_WIDTH_MM
+from planner.reports.drawing import DASHES, INK, MUTED, Drawing, span_of
 from planner.reports.tables import MAX_ROWS, number, titled
 from simcore.outline import wording
 from simcore.study import Json
 
 _GREYS = (INK, "#66727e", "#a0aab4")
-_DASHES = ("solid", "dashed", "dotted", "dashdot")
-_GOOD_TO_BAD = LinearSegmentedColormap.from_list("", ["#deebf7", "#6baed6", "#08306b"])
+_GOOD_TO_BAD = np.array([(222, 235, 247), (107, 174, 214), (8, 48, 107)])
 _MARKED_POINTS = 30
 _HEAT_MAP_COLUMNS = 12
 
@@ -61,26 +59,33 @@ def _table(table: Json) -> Json:
 
 def _chart(chart: Json, colours: Mapping[str, str]) -> Json:
     legend = []
-    with drawing(HALF_WIDTH_MM, 46, 13, 4.5, 4) as axes:
-        for index, series in enumerate(chart["series"]):
-            own = series["name"] in colours
-            colour = colours[series["name"]] if own else _GREYS[index % len(_GREYS)]
-            dash = _DASHES[0 if own else index % len(_DASHES)]
-            x, y, low, high = (np.array(series[key], float) for key in ("x", "y", "low", "high"))
-            if len(low):
-                axes.fill_between(x, low, high, fc=colour, alpha=0.15, lw=0)
-            width = 1 + min(1.2, 0.5 * (len(chart["series"]) - 1 - index))
-            marker = "o" if len(set(x)) == len(x) <= _MARKED_POINTS else ""
-            axes.plot(x, y, color=colour, ls=dash, lw=width, marker=marker, markersize=2.6)
-            legend.append({"name": series["name"], "colour": colour, "dash": dash})
-        if chart["limit"] is not None:
-            axes.axhline(chart["limit"], color=MUTED, lw=0.7, dashes=(4, 3))
-            legend.append({"name": "Limit", "colour": MUTED, "dash": "dashed"})
-        axes.grid()
-        round_ticks(axes.xaxis, 5, whole=chart["x"]["digits"] == 0)
-        round_ticks(axes.yaxis, 5)
-        svg = svg_of(axes)
-    return {"svg": svg, "x": _label(chart["x"]), "y": _label(chart["y"]), "legend": legend}
+    x = [series["x"] for series in chart["series"]]
+    y = [series[key] for series in chart["series"] for key in ("y", "low", "high")]
+    limits = [] if chart["limit"] is None else [chart["limit"]]
+    drawing = Drawing((HALF_WIDTH_MM, 46), span_of(x), span_of([*y, limits]), 13, 4.5, 4)
+    drawing.x_axis(6, whole=chart["x"]["digits"] == 0)
+    drawing.y_axis(6)
+    for index, series in enumerate(chart["series"]):
+        own = series["name"] in colours
+        colour = colours[series["name"]] if own else _GREYS[index % len(_GREYS)]
+        dash = list(DASHES)[0 if own else index % len(DASHES)]
+        if len(series["low"]):
+            drawing.band(series["x"], series["low"], series["high"], f"{colour}26")
+        width_pt = 1 + min(1.2, 0.5 * (len(chart["series"]) - 1 - index))
+        drawing.line(series["x"], series["y"], colour, width_pt, dash)
+        if len(set(series["x"])) == len(series["x"]) <= _MARKED_POINTS:
+            drawing.discs(series["x"], series["y"], colour, 1.8)
+        legend.append({"name": series["name"], "colour": colour, "dash": dash})
+    for limit in limits:
+        drawing.limit(limit)
+        legend.append({"name": "Limit", "colour": MUTED, "dash": "dashed"})
+    labels = {axis: _label(chart[axis]) for axis in "xy"}
+    return {"drawing": drawing.finished(), **labels, "legend": legend}
+
+
+def _shade(share: float) -> str:
+    stops = np.linspace(0, 1, len(_GOOD_TO_BAD))
+    return "#" + bytes(round(np.interp(share, stops, part)) for part in _GOOD_TO_BAD.T).hex()
 
 
 def _heat_map(heat_map: Json) -> Json:
@@ -88,15 +93,15 @@ def _heat_map(heat_map: Json) -> Json:
     values, digits = np.array(heat_map["values"], float), heat_map["z"]["digits"]
     margins = np.array(heat_map.get("margins") or np.full(values.shape, np.nan), float)
     known = values[np.isfinite(values)]
-    scale = Normalize(*((known.min(), known.max()) if len(known) else (0, 1)))
+    low, reach = (known.min(), np.ptp(known) or 1) if len(known) else (0, 1)
 
     def cell(value: float, margin: float) -> Json:
-        share = float(scale(value)) if math.isfinite(value) else math.nan
+        share = (value - low) / reach if math.isfinite(value) else math.nan
         share = 1 - share if heat_map["z"]["better"] == "higher" else share
         return {
             "mean": number(value, digits),
             "margin": "" if math.isnan(margin) else f"± {number(margin, digits)}",
-            "fill": "#ffffff" if math.isnan(share) else to_hex(_GOOD_TO_BAD(share)),
+            "fill": "#ffffff" if math.isnan(share) else _shade(share),
             "ink": "#ffffff" if share > 0.62 else INK,
         }
 

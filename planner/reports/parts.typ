@@ -13,7 +13,25 @@
 
 #let aside(body) = text(size: 7pt, fill: muted, weight: "regular", body)
 #let count(n, noun) = [#n #noun#if n != 1 [s]]
-#let svg(source) = image(bytes(source), format: "svg", width: 100%)
+#let drawn(drawing) = {
+  let (width, height) = drawing.size_mm.map(mm => mm * 1mm)
+  block(width: width, height: height, breakable: false, {
+    place(image(bytes(drawing.svg), format: "svg", width: width, height: height))
+    for label in drawing.labels {
+      let (x, y) = label.at_mm.map(mm => mm * 1mm)
+      // Each stands in a box of 40 by 4 mm, which touches its place with one side.
+      let (dx, dy, side) = (
+        on: (-20mm, -2mm, center),
+        left: (-41.5mm, -2mm, right),
+        above: (-20mm, -4mm, center),
+        below: (-20mm, 0.2mm, center),
+      ).at(label.side)
+      let words = text(size: 6.5pt, fill: rgb(label.colour), label.text)
+      place(dx: x + dx, dy: y + dy, box(width: 40mm, height: 4mm, align(side + horizon, words)))
+    }
+  })
+}
+#let axis-title(words) = block(width: 100%, inset: (left: 10mm), align(center, aside(words)))
 #let verdict(word) = text(fill: verdict-colours.at(word, default: muted), word)
 #let unit-heading(column) = [#column.label#if column.unit != "" [ \ #column.unit]]
 #let caption(body) = block(above: 0.7em, below: 1.2em, sticky: true, aside(body))
@@ -28,6 +46,7 @@
   ),
   ..cells.pos().flatten(),
 )
+#let ruled(row) = (row, table.hline(stroke: 0.4pt + rule))
 // Rows that share their first cell, and stay on one page.
 #let group(label, rows) = (
   table.cell(rowspan: rows.len(), breakable: false, label),
@@ -44,13 +63,13 @@
       spacing: 5pt,
       strong(c.title),
       ..if c.y != c.title { (aside(c.y),) },
-      svg(c.svg),
-      block(width: 100%, inset: (left: 9mm), align(center, aside(c.x))),
+      drawn(c.drawing),
+      axis-title(c.x),
       aside(c.legend.map(entry => box[
         #box(baseline: -2pt, line(length: 11pt, stroke: (
           paint: rgb(entry.colour),
           thickness: 1.2pt,
-          dash: if entry.dash == "dashdot" { "dash-dotted" } else { entry.dash },
+          dash: entry.dash,
         ))) #entry.name
       ]).join(h(0.8em))),
       aside(c.caption),
@@ -64,7 +83,7 @@
       e.columns.map(column => if column.words { auto } else { 1fr }),
       (x, y) => if e.columns.at(x).words { left } else { right } + if y == 0 { bottom } else { top },
       e.columns.map(unit-heading),
-      ..e.rows.map(row => (row, table.hline(stroke: 0.4pt + rule))),
+      ..e.rows.map(ruled),
     )
     if e.rest != "" { aside(e.rest) }
   } else {

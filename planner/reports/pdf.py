@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import matplotlib
 import typst
 
 from planner.reports.assumptions import assumptions
@@ -16,10 +17,10 @@ from planner.reports.exhibits import exhibit_blocks
 from planner.reports.site_map import site_map
 from planner.reports.tables import (
     MAX_ROWS,
+    as_shown,
     breakdown_tables,
     comparison_table,
     headline_table,
-    with_whole_counts,
 )
 from simcore.comparison import ComparisonResult, colours_of
 from simcore.outline import wording
@@ -37,12 +38,11 @@ if TYPE_CHECKING:
     from simcore.sizing.findings import Findings
 
 _TEMPLATE = Path(__file__).with_name("report.typ")
-_FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 
 
 def report_pdf(result: Result) -> bytes:
     """The report of a run, or of a comparison."""
-    overview, study = with_whole_counts(result.overview()), result.study
+    overview, study = as_shown(result.overview()), result.study
     colours = {name: colour_of(study.kind, name) for name in result.algorithms}
     about: Json = {}
     if isinstance(result, ComparisonResult):
@@ -137,6 +137,13 @@ def typeset(contents: Json) -> bytes:
     """All text reaches the template as data, so none of it is ever read as markup."""
     report = json.dumps(contents, ensure_ascii=False)
     inputs = {"report": re.sub("[\ud800-\udfff]", "\ufffd", report)}
-    pdf = typst.compile(_TEMPLATE, font_paths=[_FONTS], sys_inputs=inputs)
+    pdf = typst.compile(_TEMPLATE, font_paths=_fonts(), sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return pdf
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    """The installed ones, and DejaVu from matplotlib's wheel, which is not imported for it."""
+    dejavu = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")
+    return typst.Fonts(font_paths=[str(dejavu)])

@@ -42,7 +42,7 @@
 
 #for part in r.headline {
   listing(
-    (46mm, ..part.algorithms.map(_ => 1fr)),
+    (if part.algorithms.len() > 3 { 46mm } else { 64mm }, ..part.algorithms.map(_ => 1fr)),
     left + horizon,
     ([], ..part.algorithms.map(name => text(size: 8.5pt, fill: ink, strong(algorithm(name))))),
     ..part.rows.map(row => group(row.label, (
@@ -62,7 +62,6 @@
   #if r.notes.len() > 0 [See also the #link(<notes>)[notes].]
 ]) }
 
-#let ruled(row) = (row, table.hline(stroke: 0.4pt + rule))
 #for variant in r.variants {
   heading(level: 2)[What “#variant.name” changes]
   if variant.changes.len() == 0 [Nothing: its settings are the baseline's.] else {
@@ -75,11 +74,13 @@
 }
 
 #if r.map != none {
-  block(breakable: false, above: 16pt)[
-    #block(radius: 3pt, clip: true, below: 6pt, svg(r.map.svg))
+  let map = block(breakable: false, above: 16pt)[
+    #block(radius: 3pt, clip: true, below: 6pt, drawn(r.map.drawing))
     #r.map.places.enumerate(start: 1).map(((n, name)) => [*#n*~#name]).join(h(1.2em))
     #h(1fr) #box(aside(r.credit))
   ]
+  // Where it has to go to the next page, what follows it fills this one.
+  context if here().position().y > 168mm { place(top, float: true, map) } else { map }
 }
 
 #if r.intervals.len() > 0 [
@@ -89,7 +90,7 @@
     columns: (1fr, 1fr, 1fr),
     column-gutter: 4mm,
     row-gutter: 4mm,
-    ..r.intervals.map(c => block(breakable: false, stack(spacing: 4pt, strong(c.title), aside(c.hint + sym.zws), svg(c.svg)))),
+    ..r.intervals.map(c => block(breakable: false, stack(spacing: 4pt, strong(c.title), aside(c.hint + sym.zws), drawn(c.drawing)))),
   )
 ]
 
@@ -107,7 +108,7 @@
       row-gutter: 2mm,
       ..chart.panels.map(panel => grid.cell(
         colspan: if panel.wide { 2 } else { 1 },
-        stack(spacing: 2pt, pad(left: 11mm, aside(panel.title)), svg(panel.svg)),
+        stack(spacing: 2pt, pad(left: 13mm, aside(panel.title)), drawn(panel.drawing), axis-title(panel.x)),
       )),
     )))
   }
@@ -139,19 +140,20 @@
     ]
   }
   let shown = (
-    (true, if repeated [Mean] else [Value], row => row.mean),
-    (repeated, [95% interval], row => aside(row.interval)),
-    (compared, [Difference], row => row.diff),
-    (compared and repeated, [95% interval], row => aside(row.diff_interval)),
-    (compared, [Verdict], row => text(size: 7pt, verdict(row.verdict))),
+    (true, if repeated [Mean] else [Value], row => row.mean, auto),
+    (repeated, [95% interval], row => aside(row.interval), 1fr),
+    (compared, [Difference], row => row.diff, auto),
+    (compared and repeated, [95% interval], row => aside(row.diff_interval), 1fr),
+    (compared, [Verdict], row => text(size: 7pt, verdict(row.verdict)), auto),
   ).filter(column => column.first())
   listing(
-    (1fr, if r.noun == "run" { auto } else { 1.2fr }, ..shown.map(column => if repeated { auto } else { 0.6fr })),
+    // Long figures break their intervals in two rather than crowd the labels out.
+    (36mm, if r.noun == "run" { auto } else { 34mm }, ..shown.map(column => if repeated { column.at(3) } else { 1fr })),
     (left, left + horizon, ..shown.map(_ => right + horizon)),
     ([Figure], entry-heading, ..shown.map(column => column.at(1))),
     ..r.comparison.map(metric => group(
       metric.label,
-      metric.rows.map(row => (algorithm(row.algorithm), shown.map(column => column.last()(row)))),
+      metric.rows.map(row => (algorithm(row.algorithm), shown.map(column => column.at(2)(row)))),
     )),
   )
 }
@@ -198,7 +200,7 @@
       part.columns.map(_ => 1fr),
       (x, y) => left + if y == 0 { bottom } else { top },
       part.columns,
-      ..part.rows.map(row => (row, table.hline(stroke: 0.4pt + rule))),
+      ..part.rows.map(ruled),
     )
   }
   if section.rest != "" { par(aside(section.rest)) }

@@ -35,8 +35,8 @@ def in_parts(columns: Sequence[T]) -> Iterator[Sequence[T]]:
         yield columns[part * len(columns) // parts : (part + 1) * len(columns) // parts]
 
 
-def with_whole_counts(overview: Json) -> Json:
-    """A count has decimals only as a mean of counts that differ."""
+def as_shown(overview: Json) -> Json:
+    """Without figures that nothing has. A count has decimals only as a mean of unlike counts."""
 
     def whole(metric: Json, rows: Iterable[Json]) -> Json:
         figures = (float(row[key]) for row in rows for key in ("mean", "low"))
@@ -47,8 +47,10 @@ def with_whole_counts(overview: Json) -> Json:
         values = [row["values"] for row in breakdown["rows"]]
         return [whole(m, (each[m["name"]] for each in values)) for m in breakdown["metrics"]]
 
+    measured = {row["metric"] for row in overview["summary"] if not math.isnan(row["mean"])}
+    metrics = [metric for metric in overview["metrics"] if metric["name"] in measured]
     return overview | {
-        "metrics": [whole(metric, rows_of(overview, metric)) for metric in overview["metrics"]],
+        "metrics": [whole(metric, rows_of(overview, metric)) for metric in metrics],
         "breakdowns": [each | {"metrics": metrics_of(each)} for each in overview["breakdowns"]],
     }
 

@@ -86,6 +86,12 @@ def test_the_report_opens_with_the_answer_and_holds_the_paired_difference(words,
     parts += ["Audit", "A note on", "Tidal range 1.25 m", "Depth 4.5 m", "Until a berth is free"]
     assert sorted(parts, key=text.index) == parts
     assert "seed 77" in text
+    assert NEVER.label not in text
+
+
+def test_long_figures_leave_room_for_their_labels(words):
+    text = words(result_of({"nearest": [1.1e10, 9.9e10], "mine": [-2.2e10, 8.8e10]}))
+    assert "Mean wait (min)" in text.partition("All figures")[2]
 
 
 def test_one_replication_without_a_site_has_no_intervals(words):
