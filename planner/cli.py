@@ -105,7 +105,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     target.add_argument("--into", metavar="SCENARIO", help="a JSON file or an example's name")
     target.add_argument("--study", help="of a new scenario; default: the likeliest")
     use.add_argument("--out", type=Path, required=True, metavar="JSON", help="the new scenario")
-    for reading in (inspect, use):
+    of_file = "state what the file leaves open, such as day_first=true or units.energy=Wh"
+    of_both = f"{of_file}; or a setting of the scenario, such as wind.speed_m_s=10"
+    for reading, settable in ((inspect, of_file), (use, of_both)):
         reading.add_argument("files", type=Path, nargs="+", metavar="FILE")
         reading.add_argument(
             "--set",
@@ -113,7 +115,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
             action="append",
             default=[],
             metavar="KEY=VALUE",
-            help="state what the file leaves open, such as day_first=true or units.energy=Wh",
+            help=settable,
         )
     return parser, list(commands.choices)
 

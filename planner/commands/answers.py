@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from planner.commands.terminal import WIDTH, show_progress
 from simcore.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from simcore.sizing.findings import Findings
     from simcore.study import Json, Table
 
-_WIDTH = 100
 _ROWS_SHOWN = 40
 _TARGET = {
     "wait_p95_min": ("M", "the longest 95th-percentile wait, or 'none'; default: 5"),
@@ -38,7 +38,8 @@ def add_options(command: argparse.ArgumentParser, sizing: bool) -> None:
     option("scenario", metavar="SCENARIO", help="a JSON file or an example's name")
     for name, (metavar, help) in _TARGET.items():
         option(f"--{name.replace('_', '-')}", type=number, metavar=metavar, help=help, **unset)
-    option("--each-station", action="store_true", help="keep the wait at every station", **unset)
+    apart = "keep the wait at every station, not only overall; an imported log asks for that"
+    option("--each-station", action=argparse.BooleanOptionalAction, help=apart, **unset)
     if sizing:
         tried: dict[str, Any] = {"type": float, "nargs": "+", "metavar": "KW", **unset}
         option("--powers-kw", help="port powers to try", **tried)
@@ -85,8 +86,8 @@ def answer(
     with _writing(out):
         out.mkdir(parents=True, exist_ok=True)
     with local_workers(question) as spread:
-        findings = (size if sizing else stress)(question, spread, _show_progress)
-    _show_progress(1)
+        findings = (size if sizing else stress)(question, spread, show_progress)
+    show_progress(1)
     if findings.chosen:
         findings = replace(findings, chosen=_runnable_from(out, findings.chosen, files))
     contents = findings.files()
@@ -98,11 +99,6 @@ def answer(
         for name, content in contents.items():
             (out / name).write_bytes(content)
     _print(findings, out)
-
-
-def _show_progress(share: float) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{share:4.0%}" if share < 1 else "\r    \r", end="", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -126,13 +122,13 @@ def _runnable_from(folder: Path, document: "Json", files: "Files") -> "Json":
 def _print(findings: "Findings", out: Path) -> None:
     from simcore.study import Table
 
-    print(textwrap.fill(findings.answer, _WIDTH), end="\n\n")
+    print(textwrap.fill(findings.answer, WIDTH), end="\n\n")
     for exhibit in findings.exhibits:
         if isinstance(exhibit, Table):
             print(exhibit.title, *_lines(exhibit), "", sep="\n")
     overview = findings.overview()
     for words in [findings.basis, *(f"Note: {note}" for note in overview["notes"])]:
-        print(textwrap.fill(words, _WIDTH))
+        print(textwrap.fill(words, WIDTH))
     if count := len(findings.violations):
         first = overview["audit"]["first"]
         print(f"The audit FAILED with {count} violations:", *first, sep="\n", file=sys.stderr)

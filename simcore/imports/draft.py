@@ -43,6 +43,22 @@ class Draft:
     def files(self, key: str) -> Path:
         return self.new_files.get(key) or self.earlier_files(key)
 
+    def set(self, path: str, value: object) -> None:
+        """State a setting such as `stations.0.ports`. The groups on its way are made if need be."""
+        holder: Any = self.document
+        steps = path.split(".")
+        for depth, step in enumerate(steps, 1):
+            key: str | int = step
+            if isinstance(holder, list) and step.isdecimal() and int(step) < len(holder):
+                key = int(step)
+            elif not isinstance(holder, dict):
+                raise InputError.at(path, "is no setting of this scenario")
+            inner = holder[key] if isinstance(key, int) else holder.get(key)
+            # A path into a preset, such as `aircraft.battery_kwh`, starts from that preset.
+            group = {} if inner is None else {"like": inner} if isinstance(inner, str) else inner
+            holder[key] = value if depth == len(steps) else group
+            holder = group
+
     def attach(self, path: Path) -> str:
         """A `file` key for it that no other setting uses."""
         taken = {setting["file"] for setting in file_settings(self.document)}

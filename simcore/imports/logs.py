@@ -74,6 +74,9 @@ class Sessions(Source):
             draft.notes.append("The scenario now starts and ends with the log.")
         draft.document["sessions"] = self.attached_table(draft) | kept
         _adopt_zone(draft, self.log)
+        if not (draft.document.get("fleets") or draft.document.get("sizing")):
+            # A log's drivers cannot go elsewhere, so a wait that holds only overall gives some up.
+            draft.set("sizing.target.each_station", True)
 
 
 class Trips(Source):
@@ -118,5 +121,7 @@ def _adopt_zone(draft: Draft, log: Table) -> None:
     if log.timezone and not draft.site.get("timezone"):
         draft.site["timezone"] = log.timezone
     elif not log.timezone:
-        zone = draft.site.get("timezone") or "UTC"
-        draft.notes.append(f"The log names no time zone, so its clock is taken to be {zone}.")
+        draft.notes.append(
+            "The log names no time zone, so its days and hours are those of the site's clock, "
+            "which is UTC unless the site has a time zone."
+        )

@@ -27,15 +27,19 @@ def studies_for(source: Source) -> list[str]:
     return [kind for kind in source.studies if kind in KINDS]
 
 
-def start_from(source: Source, folder: Path, study: str | None = None) -> Used:
+def start_from(
+    source: Source, folder: Path, study: str | None = None, values: Json | None = None
+) -> Used:
     """A scenario that runs. Files made on the way go into `folder`."""
     name = source.path.name.partition(".")[0].replace("_", " ").strip() or "Imported"
     document = {"kind": study or next(iter(studies_for(source)), ""), "name": name[:200]}
-    return add_to(source, document, _no_files, folder)
+    return add_to(source, document, _no_files, folder, values)
 
 
-def add_to(source: Source, document: Json, files: Files, folder: Path) -> Used:
-    """`files` finds those that the document names."""
+def add_to(
+    source: Source, document: Json, files: Files, folder: Path, values: Json | None = None
+) -> Used:
+    """`files` finds those that the document names. `values` are further settings, by path."""
     if source.studies and document["kind"] not in (studies := studies_for(source)):
         message = f"is for {' and '.join(studies)} scenarios, not for {document['kind']} ones"
         raise InputError.at(source.path.name, message)
@@ -43,6 +47,8 @@ def add_to(source: Source, document: Json, files: Files, folder: Path) -> Used:
         raise source.question
     draft = Draft(deepcopy(document), files, folder)
     source.add_to(draft)
+    for path, value in (values or {}).items():
+        draft.set(path, value)
     complete(draft)
     scenario = parse_scenario(draft.document)
     try:

@@ -32,3 +32,23 @@ def test_imported_scenarios_run_from_where_they_are_written(tmp_path):
     assert main(["run", str(second), "--out", str(tmp_path / "result")]) == 0
     assert "Depot" in (tmp_path / "result" / "sessions.csv").read_text()
     assert main(["import", str(stations), "--out", str(first)]) == 2
+
+
+def test_import_also_sets_the_scenarios_own_settings_by_path(tmp_path, capsys):
+    (log := tmp_path / "log.csv").write_text(LOG)
+    out = tmp_path / "out.json"
+    command = ["import", str(log), *ANSWERS, "--into", "depot", "--out", str(out)]
+    for mistake in ("stations.9.ports=3", "tariff.price_per_kwhh=1", "name.first=A"):
+        assert main([*command, "--set", mistake]) == 2
+        assert mistake.split(".")[0] in capsys.readouterr().err
+    values = ["sessions.demand_factor=2", "stations.0.ports=3", "fleets.0.vehicle.battery_kwh=99"]
+    assert main([*command, *(f"--set={value}" for value in values)]) == 0
+    written = json.loads(out.read_text())
+    assert (written["sessions"]["demand_factor"], written["stations"][0]["ports"]) == (2, 3)
+    assert written["fleets"][0]["vehicle"]["battery_kwh"] == 99
+
+
+def test_a_scenario_started_from_a_log_is_sized_for_each_station(tmp_path):
+    (log := tmp_path / "log.csv").write_text(LOG)
+    assert main(["import", str(log), *ANSWERS, "--out", str(out := tmp_path / "out.json")]) == 0
+    assert json.loads(out.read_text())["sizing"] == {"target": {"each_station": True}}
