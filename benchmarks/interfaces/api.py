@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.interfaces.cases import TRAINING_STEPS, Case, Features
+from benchmarks.interfaces.cases import REPLICATIONS, TRAINING_STEPS, Case, Features
 from benchmarks.interfaces.matrix import matrix
 from benchmarks.meter import Rows
 from simcore.study import Json
@@ -78,12 +78,13 @@ def _features(app: Any, case: Case) -> Features:
 
     change = {"values": {case.setting: case.values[-1]}}
     variant = app.api("POST", f"scenarios/{stored}/variants/", json=change).json()["id"]
-    usual = [case.usual_algorithm]
-    yield "comparison", job("comparisons/", scenarios=[stored, variant], algorithms=usual)
+    few = {"replications": REPLICATIONS}
+    usual = {"algorithms": [case.usual_algorithm], **few}
+    yield "comparison", job("comparisons/", scenarios=[stored, variant], **usual)
     swept = [{"path": case.setting, "values": case.values}]
-    yield "sweep", job("sweeps/", scenario=stored, settings=swept, algorithms=usual)
+    yield "sweep", job("sweeps/", scenario=stored, settings=swept, **usual)
     if case.is_charging:
-        yield "sizing", job("sizings/", scenario=stored)
+        yield "sizing", job("sizings/", scenario=stored, **few)
     yield "stress test", job("stress-tests/", scenario=stored)
     if case.trained:
         order = {"algorithm": case.trained, "from_shipped": True, "steps": TRAINING_STEPS}

@@ -13,7 +13,7 @@ from typing import Any
 from playwright.sync_api import Browser, expect, sync_playwright
 
 from benchmarks.interfaces.api import serving, store
-from benchmarks.interfaces.cases import TRAINING_STEPS, Case, Features
+from benchmarks.interfaces.cases import REPLICATIONS, TRAINING_STEPS, Case, Features
 from benchmarks.interfaces.matrix import matrix
 from benchmarks.meter import Rows
 from tests.browser.conftest import Visitor
@@ -83,11 +83,10 @@ class _Session:
 
         self._open()
         self._edit()
-        visitor.press("Compare…")
-        self.dialog.wait_for()
+        self._ask("Compare…")
         yield "comparison", self._press("Run comparison", "comparisons")
         self._open()
-        visitor.press("Sweep…")
+        self._ask("Sweep…")
         self.dialog.get_by_label("Setting", exact=True).select_option(case.setting)
         ends = {"From": case.values[0], "To": case.values[-1], "Steps": len(case.values)}
         for label, value in ends.items():
@@ -95,7 +94,7 @@ class _Session:
         yield "sweep", self._press("Run sweep", "sweeps")
         if case.is_charging:
             self._open()
-            visitor.press("Size…")
+            self._ask("Size…")
             yield "sizing", self._press("Run sizing", "sizings")
         self._open()
         yield "stress test", self._press("Stress test", "stress-tests")
@@ -119,6 +118,10 @@ class _Session:
     def _edit(self) -> None:
         self.visitor.setting(self.case.setting).fill(str(self.case.values[-1]))
         self.page.locator('#preview[data-state="ready"]').wait_for()
+
+    def _ask(self, dialog: str) -> None:
+        self.visitor.press(dialog)
+        self.dialog.get_by_label("Replications").fill(str(REPLICATIONS))
 
     def _tick(self, algorithm: str) -> None:
         for box in self.page.locator("#algorithms input").all():

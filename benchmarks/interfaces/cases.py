@@ -19,7 +19,8 @@ Features = Iterator[tuple[str, Callable[[], object]]]
 
 SCALES = {"small": 1, "tenfold": 10}
 INPUTS = [*SCALES, "untuned"]
-TRAINING_STEPS = 2000
+REPLICATIONS, TRAINING_STEPS = 3, 2000
+"""Replications of comparisons, sweeps and sizings. Runs and stress tests have their defaults."""
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,12 @@ def _fleet(folder: Path, scale: int | None) -> Json:
     else:
         site, (_, city) = CITIES["Columbus"], next(cities("Columbus"))
         places = city.projection.to_lonlat(rng.choice(city.roads.node_xy, 12)).tolist()
-    taxis = {"name": "Taxi", "count": 100 * (scale or 3), "start_soc": [0.2, 0.6]}
+    taxis = {"name": "Taxi", "count": 100 * (scale or 3), "start_soc": [0.2, 0.3]}
     return {
         "kind": "charging",
         "site": site,
         "stations": [{"name": f"S{n}", "at": at, "ports": 3} for n, at in enumerate(places)],
-        "fleets": [taxis | {"trips_per_day": 20 if scale else 8}],
+        "fleets": [taxis | {"trips_per_day": 40 if scale else 8}],
     }
 
 
@@ -78,7 +79,7 @@ def _log(folder: Path, scale: int | None) -> Json:
 
 
 def _corridor(folder: Path, scale: int | None) -> Json:
-    site, route = CITIES["Monaco"], [(7.4198, 43.7262), (7.4365, 43.7470)]
+    site, route = CITIES["Monaco"], [(7.4205, 43.7252), (7.4352, 43.7455)]
     if scale:
         site = {"file": str(write_town(folder / "town.osm", 10 * scale, 5))}
         route = [junction(0, 1), junction(10 * scale, 4)]

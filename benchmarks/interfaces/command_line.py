@@ -5,7 +5,7 @@ import subprocess
 import sys
 from functools import partial
 
-from benchmarks.interfaces.cases import TRAINING_STEPS, Case, Features
+from benchmarks.interfaces.cases import REPLICATIONS, TRAINING_STEPS, Case, Features
 from benchmarks.interfaces.matrix import matrix
 from benchmarks.meter import Rows
 from tests.processes import AIRGROUND, ROOT
@@ -15,9 +15,12 @@ from simcore.comparison import compare
 from simcore.scenarios import load_scenario
 from simcore.variants import with_values
 variant = with_values(load_scenario({0!r})[0], {{{1!r}: {2[0]}}})
-compare({0!r}, variant, algorithms=[{3!r}]).files()
+compare({0!r}, variant, algorithms=[{3!r}], replications={4}).files()
 """
-_SWEEP = "from simcore.sweeps import sweep; sweep({0!r}, {{{1!r}: {2}}}, [{3!r}]).files()"
+_SWEEP = """
+from simcore.sweeps import sweep
+sweep({0!r}, {{{1!r}: {2}}}, [{3!r}], replications={4}).files()
+"""
 
 
 def call(*command: object, **environment: str) -> str:
@@ -36,10 +39,10 @@ def _features(case: Case) -> Features:
         return partial(call, *AIRGROUND, name, *options, "--out", to)
 
     def python(program: str, values: list[int]) -> partial[str]:
-        filled = program.format(str(case.scenario), case.setting, values, case.usual_algorithm)
-        return partial(call, sys.executable, "-c", filled)
+        blanks = str(case.scenario), case.setting, values, case.usual_algorithm, REPLICATIONS
+        return partial(call, sys.executable, "-c", program.format(*blanks))
 
-    study = f"--study={case.document['kind']}"
+    study, few = f"--study={case.document['kind']}", f"--replications={REPLICATIONS}"
     yield "import", command("import", case.files[0], study, to=out.with_suffix(".json"))
     for name in case.algorithms:
         yield name, command("run", case.scenario, "--algorithm", name, "--replications=1")
@@ -48,7 +51,7 @@ def _features(case: Case) -> Features:
     yield "comparison", python(_COMPARE, case.values[-1:])
     yield "sweep", python(_SWEEP, case.values)
     if case.is_charging:
-        yield "sizing", command("size", case.scenario)
+        yield "sizing", command("size", case.scenario, few)
     yield "stress test", command("stress", case.scenario)
     if case.trained:
         options = "--scenario", case.scenario, "--from=shipped", f"--steps={TRAINING_STEPS}"
