@@ -16,7 +16,7 @@ from benchmarks.interfaces.api import serving, store
 from benchmarks.interfaces.cases import REPLICATIONS, TRAINING_STEPS, Case, Features
 from benchmarks.interfaces.matrix import matrix
 from benchmarks.meter import Rows
-from tests.browser.conftest import Visitor
+from tests.browser.visitor import Visitor
 
 _PATIENCE_MS = 600_000
 
