@@ -88,6 +88,7 @@ def learn(
 
     steps, updates = card.steps, 0
     warm_up = min(settings.warm_up_steps, settings.steps // 4, replay.capacity)
+    head_start = min(_CRITIC_HEAD_START, (settings.steps - warm_up) // settings.environments // 3)
     while steps < settings.steps:
         point = steps * settings.evaluations // settings.steps + 1
         while steps * settings.evaluations < point * settings.steps:
@@ -106,7 +107,7 @@ def learn(
                 updates += 1
                 places, batch = replay.sample(done)
                 # A trained actor waits until the critics have caught up with the new experience.
-                errors = learner.update(batch, done, not start or updates > _CRITIC_HEAD_START)
+                errors = learner.update(batch, done, not start or updates > head_start)
                 if settings.priority_exponent:
                     replay.reprioritise(places, errors)
             progress(done)

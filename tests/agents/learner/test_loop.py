@@ -50,6 +50,13 @@ def test_training_that_only_does_harm_keeps_the_policy_it_started_from():
     assert harmed.policy is good.policy
 
 
+def test_a_short_further_training_still_moves_the_actor():
+    start = trained(Homing, TD3, steps=8)
+    *_, further = learn(toy_card(Homing, TD3, steps=400), Homing, start)
+    actors = [name for name in start.state if name.startswith("actor")]
+    assert any((further.state[name] != start.state[name]).any() for name in actors)
+
+
 def test_weights_of_another_width_cannot_be_trained_further():
     narrow = trained(Homing, TD3, steps=8, hidden=(8,))
     with pytest.raises(InputError, match="another shape"):
