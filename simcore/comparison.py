@@ -2,52 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import orjson
-import pandas as pd
-
+from simcore.comparison_result import ComparisonResult, Entry, distinct
 from simcore.errors import InputError, Problem
 from simcore.experiment import Experiment
-from simcore.files.spreadsheet import to_csv
-from simcore.outline import wording
 from simcore.palette import colour_of
-from simcore.prose import from_to, in_sentence, listed
 from simcore.result import Result, Trial
 from simcore.scenarios import load_scenario
 from simcore.schema import Files, Scenario
-from simcore.statistics import Estimate, paired_difference
 from simcore.streams import Streams
-from simcore.study import Exhibit, Json, Mark, Model, Outcome, Progress
-from simcore.variants import differences
-from simcore.version import VERSION
+from simcore.study import Json, Mark, Model, Outcome, Progress
 
 if TYPE_CHECKING:
     from simcore.site import Site
 
 MAX_SCENARIOS = 6
-_NAMED = 3
-_VERBS = {"better": "improves", "worse": "worsens", "higher": "raises", "lower": "lowers"}
 _SHADES = ((0, 0.0), (0, 0.55), (255, 0.5), (128, 0.6), (0, 0.85), (255, 0.72))
 """An algorithm keeps its hue. For each variant: the grey mixed in, and how much of it."""
-
-
-class Entry(NamedTuple):
-    """One scenario, by its place in the comparison, under one algorithm."""
-
-    scenario: int
-    algorithm: str
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    found: list[str] = []
-    for name in names:
-        numbered = chain([name], (f"{name} ({number})" for number in count(2)))
-        found.append(next(each for each in numbered if each not in found))
-    return found
 
 
 def entries_of(names: Sequence[str], algorithms: Sequence[str]) -> dict[str, Entry]:
@@ -107,7 +80,7 @@ class Comparison(Experiment):
         trial, outcome = experiment.trial(entry.algorithm, replication, progress)
         return replace(trial, algorithm=algorithm), outcome
 
-    def result(self, trials: Sequence[Trial], shown: Mapping[str, Outcome]) -> "ComparisonResult":
+    def result(self, trials: Sequence[Trial], shown: Mapping[str, Outcome]) -> ComparisonResult:
         shared = _shared(trials)
         return ComparisonResult(
             self.study,
@@ -182,128 +155,15 @@ class _Together:
         return self.models[0].simulate(algorithm, streams, progress)
 
 
-@dataclass(frozen=True)
-class ComparisonResult(Result):
-    """A variant is judged against the baseline under the same algorithm.
-
-    The baseline's own algorithms are judged against the first, as in any run.
-    """
-
-    entries: Mapping[str, Entry]
-    scenarios: Sequence[Scenario]
-
-    @cached_property
-    def references(self) -> dict[str, str]:
-        """For each entry but the first, the one that its differences are from."""
-        labels = {entry: label for label, entry in self.entries.items()}
-        first, *others = self.entries
-        return {
-            label: labels[Entry(0, entry.algorithm)] if entry.scenario else first
-            for label, entry in ((label, self.entries[label]) for label in others)
-        }
-
-    def difference(self, algorithm: str, metric: str) -> Estimate:
-        if algorithm not in self.references:
-            return super().difference(algorithm, metric)
-        reference = self.sample(self.references[algorithm], metric)
-        return paired_difference(self.sample(algorithm, metric), reference)
-
-    @cached_property
-    def names(self) -> list[str]:
-        return distinct([scenario.name for scenario in self.scenarios])
-
-    @property
-    def answer(self) -> str:
-        """Of each variant under the first algorithm. What got worse is never left out."""
-        algorithm = next(iter(self.entries.values())).algorithm
-        labels = [n for n, e in self.entries.items() if e.scenario and e.algorithm == algorithm]
-        verdicts = (f"“{self.names[self.entries[n].scenario]}” {self._judged(n)}" for n in labels)
-        return f"Against “{self.names[0]}” under {algorithm}, {'; '.join(verdicts)}."
-
-    def _judged(self, label: str) -> str:
-        found: dict[str, list[str]] = {}
-        for metric in (metric for metric in self.metrics.values() if metric.headline):
-            means = (self.mean(name, metric.name) for name in (self.references[label], label))
-            words = f"{in_sentence(metric)} ({from_to(metric, *means)})"
-            found.setdefault(self.verdict(label, metric.name), []).append(words)
-        parts = [f"{verb} {_few(found[word])}" for word, verb in _VERBS.items() if word in found]
-        joint = ", but " if "better" in found and "worse" in found else ", and "
-        main = joint.join(parts) or "makes no clear difference to the main figures"
-        others = (metric for metric in self.metrics.values() if not metric.headline)
-        worse = [in_sentence(m) for m in others if self.verdict(label, m.name) == "worse"]
-        return main + (f" (further figures that worsen: {_few(worse)})" if worse else "")
-
-    @cached_property
-    def exhibits(self) -> Sequence[Exhibit]:
-        """A study's own exhibits speak of one scenario, so they stay with its runs."""
-        return ()
-
-    @cached_property
-    def variants(self) -> list[Json]:
-        baseline, *others = self.scenarios
-        return [
-            {"name": name, "changes": differences(baseline, scenario)}
-            for name, scenario in zip(self.names[1:], others, strict=True)
-        ]
-
-    def overview(self) -> Json:
-        return super().overview() | {"references": self.references, "variants": self.variants}
-
-    def files(self) -> dict[str, bytes]:
-        """A run's tables with a `scenario` column in front, and what each variant changes."""
-        against = self.summary["algorithm"].map(self.references)
-        tables = {"summary": self.summary.assign(diff_from=against)}
-        tables |= {"replications": self.replications}
-        tables |= {name: self.table(name) for name in self.trials[0].tables}
-        tables = {name: self._by_scenario(table) for name, table in tables.items()}
-        tables["changes"] = pd.DataFrame(
-            [
-                (variant["name"], c["path"], _cell(c["before"]), _cell(c["after"]), c["unit"])
-                for variant in self.variants
-                for c in variant["changes"]
-            ],
-            columns=["scenario", "setting", "before", "after", "unit"],
-        )
-        record = {
-            "version": VERSION,
-            "seed": self.seed,
-            "replications": len(self.trials) // len(self.entries),
-            "scenarios": [scenario.model_dump(mode="json") for scenario in self.scenarios],
-        }
-        files = {f"{name}.csv": to_csv(table) for name, table in tables.items()}
-        return files | {"run.json": orjson.dumps(record, option=orjson.OPT_INDENT_2)}
-
-    def _by_scenario(self, table: pd.DataFrame) -> pd.DataFrame:
-        labels = table["algorithm"]
-        table = table.assign(
-            algorithm=labels.map({n: e.algorithm for n, e in self.entries.items()})
-        )
-        names = {label: self.names[entry.scenario] for label, entry in self.entries.items()}
-        table.insert(0, "scenario", labels.map(names))
-        return table
-
-
-def _few(parts: Sequence[str]) -> str:
-    """A study declares its weightiest figures first."""
-    if len(parts) <= _NAMED + 1:
-        return listed(parts)
-    return listed([*parts[:_NAMED], f"{len(parts) - _NAMED} more"])
-
-
-def _cell(value: object) -> str:
-    # A true minus sign, since a hyphen in front of text would be taken for a formula's.
-    text = wording(value)
-    return "−" + text[1:] if text[:1] == "-" and not isinstance(value, str) else text
-
-
 def compare(
     baseline: str | Path,
     *variants: str | Path | Scenario,
     algorithms: Sequence[str] = (),
     replications: int | None = None,
     seed: int = 0,
+    workers: int = 1,
 ) -> Result:
     """Compare scenario files or examples. A variant made in Python uses the baseline's files."""
     first = load_scenario(baseline)
     others = [(v, first[1]) if isinstance(v, Scenario) else load_scenario(v) for v in variants]
-    return Comparison([first, *others], algorithms, replications, seed).run()
+    return Comparison([first, *others], algorithms, replications, seed).run(workers=workers)

@@ -1,10 +1,10 @@
 """A quick look at a scenario while it is edited: one replication under its baseline algorithm."""
 
-import time
 from dataclasses import asdict
 
 import numpy as np
 
+from simcore.compiling import work_time_s
 from simcore.experiment import Experiment
 from simcore.schema import Files, Scenario
 from simcore.streams import Streams
@@ -28,13 +28,10 @@ def preview(scenario: Scenario, files: Files, budget_s: float = BUDGET_S) -> Jso
     study, model, glance = experiment.study, experiment.model, experiment.study.glance
     name, algorithm = next(iter(experiment.algorithms.items()))
     nothing: Json = {"algorithm": name, "figures": [], "paths": [], "curve": None}
-    ends_s: float | None = None
+    ends_s = work_time_s() + budget_s
 
     def keep_to_budget(_share: float) -> None:
-        nonlocal ends_s
-        # From the first report on, so that compiling does not count.
-        ends_s = ends_s or time.process_time() + budget_s
-        if time.process_time() > ends_s:
+        if work_time_s() > ends_s:
             raise _OverBudgetError
 
     try:

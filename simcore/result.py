@@ -5,21 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-import orjson
 import pandas as pd
 
 from simcore.arrays import Columns, Floats
-from simcore.files.spreadsheet import to_csv
+from simcore.deliverable import VIOLATIONS_SHOWN, Deliverable, audit_of, files_of
 from simcore.schema import Scenario
 from simcore.statistics import Estimate, estimate, paired_difference
 from simcore.study import Breakdown, Exhibit, Json, Metric, Model, Outcome, Study
-from simcore.version import VERSION
 
 _NO_ESTIMATE = Estimate(math.nan, math.nan, math.nan)
-_VIOLATIONS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Deliverable):
     """Trials side by side. The first algorithm is the baseline of every difference."""
 
     study: Study
@@ -57,6 +53,10 @@ class Result:
     @property
     def algorithms(self) -> list[str]:
         return list(self._trials_of)
+
+    @property
+    def replication_count(self) -> int:
+        return len(self.trials) // len(self.algorithms)
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
@@ -158,11 +158,10 @@ class Result:
 
     def overview(self) -> Json:
         """All that a results page or a report says in words and tables."""
-        violations = self.violations
         return {
             "answer": self.answer,
             "algorithms": self.algorithms,
-            "replications": len(self.trials) // len(self.algorithms),
+            "replications": self.replication_count,
             "metrics": [asdict(metric) for metric in self.metrics.values()],
             "summary": [
                 {**row, "verdict": self.verdict(row["algorithm"], row["metric"])}
@@ -175,34 +174,27 @@ class Result:
                 if (shown := self._breakdown(breakdown))["rows"]
             ],
             "exhibits": [asdict(exhibit) for exhibit in self.exhibits],
-            "audit": {"violations": len(violations), "first": violations[:_VIOLATIONS_SHOWN]},
+            "audit": audit_of(self.violations),
             "notes": list(self.model.notes),
         }
 
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        records = {name: self.table(name) for name in self.trials[0].tables}
+        return {"summary": self.summary, "replications": self.replications, **records}
+
     def files(self) -> dict[str, bytes]:
-        """The result files by name. Only `run.json` holds timings."""
-        tables = {"summary": self.summary, "replications": self.replications}
-        tables |= {name: self.table(name) for name in self.trials[0].tables}
-        run = {
-            "version": VERSION,
+        """Only `run.json` holds timings."""
+        record = {
             "seed": self.seed,
-            "replications": len(self.trials) // len(self.algorithms),
+            "replications": self.replication_count,
             "scenario": self.scenario.model_dump(mode="json"),
             "cpu_s": {a: sum(t.cpu_s for t in trials) for a, trials in self._trials_of.items()},
             "notes": list(self.model.notes),
-            "violations": self.violations[:_VIOLATIONS_SHOWN],
+            "violations": self.violations[:VIOLATIONS_SHOWN],
         }
-        return {
-            **{f"{name}.csv": to_csv(table) for name, table in tables.items()},
-            **{
-                re.sub(r"[^\w.-]", "-", f"{trial.algorithm}-{name}"): content
-                for trial in self.trials
-                for name, content in trial.exports.items()
-            },
-            "run.json": orjson.dumps(run, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE),
+        exports = {
+            re.sub(r"[^\w.-]", "-", f"{trial.algorithm}-{name}"): content
+            for trial in self.trials
+            for name, content in trial.exports.items()
         }
-
-    def write(self, folder: str | Path) -> None:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        for name, content in self.files().items():
-            (Path(folder) / name).write_bytes(content)
+        return files_of(self._tables(), record) | exports

@@ -5,23 +5,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-import orjson
 import pandas as pd
 
 from simcore.arrays import Floats
-from simcore.files.spreadsheet import to_csv
+from simcore.deliverable import Deliverable, audit_of, files_of
 from simcore.outline import wording
 from simcore.prose import from_to, in_sentence, is_count, listed
 from simcore.schema import Scenario
 from simcore.statistics import Estimate, estimate, paired_difference
 from simcore.study import Chart, Exhibit, HeatMap, Json, Metric, Series, Study, Table
-from simcore.version import VERSION
 
 Value = float | str
-_VIOLATIONS_SHOWN = 20
+_NOTES_SHOWN = 20
 _ALGORITHM = Metric("algorithm", "Algorithm")
 
 
@@ -45,7 +42,7 @@ class MeanMap(HeatMap):
 
 
 @dataclass(frozen=True)
-class SweepResult:
+class SweepResult(Deliverable):
     """`measures` holds what `Sweep.measure` gave for each point."""
 
     study: Study
@@ -179,8 +176,8 @@ class SweepResult:
             "metrics": [asdict(metric) for metric in metrics],
             "exhibits": [asdict(exhibit) for exhibit in shown],
             "further_exhibits": [asdict(exhibit) for exhibit in further],
-            "audit": {"violations": len(violations), "first": violations[:_VIOLATIONS_SHOWN]},
-            "notes": list(dict.fromkeys(refused + notes))[:_VIOLATIONS_SHOWN],
+            "audit": audit_of(violations),
+            "notes": list(dict.fromkeys(refused + notes))[:_NOTES_SHOWN],
         }
 
     @cached_property
@@ -211,22 +208,12 @@ class SweepResult:
         ]
         table = pd.DataFrame(rows, columns=[*self._paths, "algorithm", "replication", *names])
         record = {
-            "version": VERSION,
             "seed": self.seed,
             "replications": self.replications,
             "settings": {axis.metric.name: axis.values for axis in self.axes},
             "scenario": self.scenario.model_dump(mode="json"),
         }
-        return {
-            "summary.csv": to_csv(self.summary),
-            "replications.csv": to_csv(table),
-            "run.json": orjson.dumps(record, option=orjson.OPT_INDENT_2),
-        }
-
-    def write(self, folder: str | Path) -> None:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        for name, content in self.files().items():
-            (Path(folder) / name).write_bytes(content)
+        return files_of({"summary": self.summary, "replications": table}, record)
 
 
 def _mean_map(title: str, x: Axis, y: Axis, metric: Metric, figures: Floats) -> MeanMap:

@@ -3,84 +3,25 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
-from pydantic import BaseModel
-
+from simcore.cores import spread_over
 from simcore.errors import InputError, Problem, refuse
 from simcore.experiment import Experiment
-from simcore.outline import Setting, outline, preset_key, types_in, wording
+from simcore.outline import wording
 from simcore.scenarios import load_scenario
 from simcore.schema import Files, Scenario
 from simcore.studies import study_of
 from simcore.study import Json, Metric, Progress
 from simcore.sweep_result import Axis, SweepResult, Value
+from simcore.sweepable import Sweepable, sweepable
 from simcore.variants import EVERY, for_every_item, with_values
 
 MAX_VALUES = 50
 MAX_POINTS = 400
-
-
-@dataclass(frozen=True)
-class Sweepable:
-    """A setting that takes a number, or one of a few `choices`."""
-
-    path: str
-    label: str
-    unit: str
-    value: Value | None
-    whole: bool
-    choices: tuple[Value, ...]
-    low: float | None
-    high: float | None
-    advanced: bool
-
-
-def sweepable(scenario: Scenario) -> dict[str, Sweepable]:
-    """By path. A setting that several items of a list have is also offered for all at once."""
-    settings = {s.path: s for s in outline(scenario) if s.path not in Scenario.model_fields}
-    found: dict[str, Sweepable] = {}
-    shared: set[str] = set()
-    for setting in settings.values():
-        if not (own := _sweepable(setting, settings)):
-            continue
-        every = for_every_item(own.path)
-        if every != own.path and every in found:
-            shared.add(every)
-        elif every != own.path:
-            steps = zip(own.path.split("."), own.label.split(" › "), strict=False)
-            label = " › ".join("All" if step.isdigit() else title for step, title in steps)
-            found[every] = replace(own, path=every, label=label)
-        found[own.path] = own
-    return {path: each for path, each in found.items() if EVERY not in path or path in shared}
-
-
-def _sweepable(setting: Setting, settings: Mapping[str, Setting]) -> Sweepable | None:
-    if isinstance(setting.value, BaseModel | tuple | list | dict):
-        return None
-    path, _, name = setting.path.rpartition(".")
-    group = settings[path].value if path else None
-    if isinstance(group, str) and name == "like":
-        return None
-    if isinstance(group, BaseModel) and name == preset_key(type(group)):
-        return None  # Its values are filled in already, so another name would change nothing.
-    types = list(types_in(setting.field.annotation))
-    choices = tuple(c for each in types if get_origin(each) is Literal for c in get_args(each))
-    choices = (False, True) if bool in types else choices
-    is_list = setting.value is None and any(get_origin(each) is tuple for each in types)
-    if len(choices) == 1 or is_list or not (choices or int in types or float in types):
-        return None
-
-    def bound(*names: str) -> float | None:
-        limits = (getattr(rule, name, None) for rule in setting.field.metadata for name in names)
-        return next((limit for limit in limits if limit is not None), None)
-
-    return Sweepable(
-        *(setting.path, setting.label, setting.unit, setting.value, float not in types, choices),
-        *(bound("ge", "gt"), bound("le", "lt"), setting.advanced),
-    )
 
 
 class Sweep:
@@ -193,9 +134,11 @@ def sweep(
     *,
     replications: int | None = None,
     seed: int = 0,
+    workers: int = 1,
 ) -> SweepResult:
     """Sweep a scenario file or an example, as in `{"stations.*.ports": [1, 2, 3]}`."""
     loaded, files = load_scenario(scenario)
     plan = Sweep(loaded, settings, algorithms, replications, seed)
     plan.check()
-    return plan.result([plan.measure(index, files) for index in range(len(plan.points))])
+    with spread_over(workers, partial(plan.measure, files=files)) as spread:
+        return plan.result(list(spread(range(len(plan.points)))))

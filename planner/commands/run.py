@@ -64,7 +64,7 @@ def _table(result: Result) -> str:
         "   ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
         for label, *cells in rows
     ]
-    if (count := len(result.trials) // len(result.algorithms)) > 1:
+    if (count := result.replication_count) > 1:
         lines.append(f"Means of {count} replications, with 95% intervals.")
     return "\n".join(lines)
 

@@ -22,7 +22,8 @@ from planner.reports.tables import (
     comparison_table,
     headline_table,
 )
-from simcore.comparison import ComparisonResult, colours_of
+from simcore.comparison import colours_of
+from simcore.comparison_result import ComparisonResult
 from simcore.outline import wording
 from simcore.palette import colour_of
 from simcore.prose import listed

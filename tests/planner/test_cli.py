@@ -24,6 +24,15 @@ def airground(*arguments, **environment):
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
+def test_a_reader_that_stops_early_gets_no_traceback():
+    command = subprocess.Popen(
+        [*AIRGROUND, "examples"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    command.stdout.close()
+    assert (command.stderr.read(), command.wait()) == (b"", 141)
+    command.stderr.close()
+
+
 def test_run_writes_the_results_and_prints_the_figures(tmp_path, capsys):
     assert main(["run", "study/depot.json", "--algorithm=nearest", "--pdf", "--out=out"]) == 0
     assert pd.read_csv("out/replications.csv").wait_mean_min.item() == pytest.approx(60 / 3)

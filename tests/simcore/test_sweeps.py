@@ -2,7 +2,8 @@ import pytest
 
 from simcore import InputError, simulate
 from simcore.scenarios import example_names, load_scenario
-from simcore.sweeps import Sweep, sweep, sweepable
+from simcore.sweepable import sweepable
+from simcore.sweeps import Sweep, sweep
 from simcore.variants import with_values
 from tests.simcore.depots import three_cars, town
 

@@ -26,7 +26,7 @@ from simcore import schema
 from simcore.errors import InputError
 from simcore.scenarios import parse_scenario
 from simcore.study import Json
-from simcore.sweeps import sweepable
+from simcore.sweepable import sweepable
 from simcore.variants import differences, with_values
 
 _COPY = " (copy)"
