@@ -16,6 +16,9 @@ from simcore.corridor.scenario import RED_LINE_SOC
 from simcore.flight.search import Route, without_repeats
 from simcore.site.wind import Wind
 
+_ABOVE_PAD_M = 2e-7
+"""More than the distance within which a point repeats the one before."""
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -36,6 +39,9 @@ class Plan:
         ):
             raise ValueError("a path must be rows of finite x, y and z")
         start, goal = mission.pads
+        # Only what is exactly above a pad counts as a take-off or landing, free of the floor.
+        for pad in mission.pads:
+            points[np.hypot(*(points[:, :2] - pad[:2]).T) < _ABOVE_PAD_M, :2] = pad[:2]
         rows = [start, [*start[:2], points[0, 2]], *points]
         if scenario.lands and math.dist(points[-1, :2], goal[:2]) <= scenario.arrival_m:
             rows += [[*goal[:2], points[-1, 2]], goal]

@@ -170,7 +170,10 @@ def with_pads(gates: Sequence[Gate], points: Floats) -> Floats:
 
 
 def without_repeats(points: Floats) -> Floats:
-    return points[np.r_[True, np.linalg.norm(np.diff(points, axis=0), axis=1) > 1e-7]]
+    """It still begins and ends exactly where it did."""
+    kept = np.flatnonzero(np.append(True, (np.diff(points, axis=0) ** 2).sum(axis=1) > 1e-14))
+    kept[-1] = len(points) - 1
+    return points[kept]
 
 
 def _narrowed(gate: Gate, before: Floats, later: Sequence[Gate], prices: Prices) -> Gate:

@@ -164,6 +164,16 @@ def test_the_simulator_takes_no_planners_word(fly, points, reason):
     assert reason in flight.reason
 
 
+@pytest.mark.parametrize("off_m", [1e-9, 9e-8, 1.5e-7, 1e-5])
+@pytest.mark.parametrize("pad_m", [0, 30])
+def test_a_path_that_ends_a_hair_from_above_its_pad_lands_on_it(fly, off_m, pad_m):
+    route = [{"at_m": [-500, 0]}, {"at_m": [500, 0], "height_m": pad_m}]
+    path = given((-500, off_m, 30), (500, off_m, 30 + off_m), (500, 0, 30))
+    flight = fly(path, route=route).flight
+    assert flight.succeeded
+    assert flight.points[-1].tolist() == [500, 0, pad_m]
+
+
 def test_a_path_that_skips_a_waypoint_has_not_arrived(fly):
     route = [{"at_m": [-500, 0]}, {"at_m": [0, 50]}, {"at_m": [500, 0]}]
     assert not fly(given((-500, 0, 50), (500, 0, 50)), route=route).flight.succeeded
