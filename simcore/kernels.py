@@ -4,32 +4,70 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import types
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 
 from simcore.compiling import announce, work_time_s
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "_nrt": True}
 
 
 def kernel(function: Function) -> Function:
     return kernel_with()(function)
 
 
+def lean_kernel(function: Function) -> Function:
+    """A `kernel` that makes no arrays, and so need not count the references to those it reads."""
+    return kernel_with(_nrt=False)(function)
+
+
+def unchecked_kernel(function: Function) -> Function:
+    """A `lean_kernel` that divides as numpy does, with no test for zero."""
+    return kernel_with(_nrt=False, error_model="numpy")(function)
+
+
 def kernel_with(**options: Any) -> Callable[[Function], Function]:
     """A `kernel` with options of `numba.njit`."""
+    return lambda function: cast(Function, _Kernel(function, _OPTIONS | options))
 
-    def decorate(function: Function) -> Function:
-        dispatcher: Any = njit(**options)(function)
-        dispatcher._cache = _Cache(function)
-        return cast(Function, dispatcher)
 
-    return decorate
+class _Kernel(CPUDispatcher):
+    """As Python calls it. Other kernels get a `_Callee` in its place."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        # What Python passes in is always counted.
+        super().__init__(function, targetoptions=options | {"_nrt": True})  # type: ignore[no-untyped-call]
+        self._cache, self._options = _Cache(function), options
+
+    @cached_property
+    def _callee(self) -> "_Callee":
+        return _Callee(self.py_func, self._options)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._callee._numba_type_
+
+
+class _Callee(CPUDispatcher):
+    """Needs no conversion of Python's objects, and no file, since its callers' files include it."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        options = options | {"no_cpython_wrapper": True}
+        super().__init__(function, targetoptions=options)  # type: ignore[no-untyped-call]
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """numba would compile it anew for each constant that it is given."""
+        plain = [types.unliteral(arg) for arg in args]  # type: ignore[no-untyped-call]
+        return super().get_call_template(plain, kws)  # type: ignore[no-untyped-call]
 
 
 class _Cache(FunctionCache):
@@ -42,7 +80,11 @@ class _Cache(FunctionCache):
         self._cache_file._source_stamp = _fingerprint(function.__module__)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        stored = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        """numba would first import its whole compiler, where stored code needs only its runtime."""
+        stored = None
+        rtsys.initialize(target_context)  # type: ignore[no-untyped-call]
+        with self._guard_against_spurious_io_errors():
+            stored = self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         if stored is None:
             announce()
         return stored

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from agents.corridor.policies import is_guided, steer
 from agents.corridor.scenarios import random_mission
 from agents.environment import Step, StudyEnvironment

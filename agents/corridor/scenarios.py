@@ -11,7 +11,7 @@ from simcore.corridor.conditions import Conditions
 from simcore.corridor.mission import Mission
 from simcore.corridor.scenario import MAIN_CORRIDOR, CorridorScenario
 from simcore.files.features import MapFile
-from simcore.flight.aircraft import aircraft_type
+from simcore.flight.aircraft import AircraftPreset, aircraft_type
 from simcore.site import Site
 from simcore.site.ground import make_ground
 from simcore.site.terrain import Terrain
@@ -28,7 +28,7 @@ _MINIATURE_AIRCRAFT = {
     "max_acceleration_m_s2": 50,
 }
 # Its share of the cities, how far it flies in metres, and how far it keeps off.
-_AIRCRAFT = {
+_AIRCRAFT: dict[AircraftPreset, tuple[float, float, tuple[float, float]]] = {
     "eh216-s": (0.55, 2000, (8, 22)),
     "delivery": (0.3, 900, (4, 14)),
     "scout": (0.15, 600, (3, 12)),
@@ -86,7 +86,7 @@ def _miniature(rng: np.random.Generator) -> Document:
 
 def _street_grid(rng: np.random.Generator) -> Document:
     """From a suburb to a downtown whose towers rise through the ceiling, with pads at junctions."""
-    name = str(rng.choice(list(_AIRCRAFT), p=[share for share, *_ in _AIRCRAFT.values()]))
+    name = list(_AIRCRAFT)[rng.choice(len(_AIRCRAFT), p=[row[0] for row in _AIRCRAFT.values()])]
     _, reach_m, clearances_m = _AIRCRAFT[name]
     like = aircraft_type(name)
     aircraft: Document = {"like": name}

@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.corridor.engine.physics import STILL, best_speed, rate
+from simcore.corridor.engine.physics import best_speed, leg_energies_j
 from simcore.corridor.engine.world import Limits, Phases, Vehicle, World
 from simcore.corridor.scenario import CorridorScenario
 from simcore.corridor.settings import Place
 from simcore.flight.aircraft import aircraft_type
-from simcore.flight.airspace import Airspace, distance_m, point_of
+from simcore.flight.airspace import Airspace
 from simcore.flight.corners import Turning
 from simcore.flight.gates import Gate, NoRouteError, pad_gate
 from simcore.flight.prices import Prices, directions
-from simcore.kernels import kernel
 from simcore.site import Site
+from simcore.site.vectors import STILL
 from simcore.site.wind import forecast_wind, winds_at
 
 _PRICED_HEIGHTS = 7
@@ -149,21 +149,10 @@ class Conditions:
         from_rad = math.radians(self.scenario.wind.from_deg)
         downwind = -math.sin(from_rad), -math.cos(from_rad)
         legs = directions(*downwind)
-        table_j = _energies_j(self.vehicle, legs.reshape(-1, 3), air).reshape(-1, *legs.shape[:2])
+        table_j = leg_energies_j(self.vehicle, legs.reshape(-1, 3), air).reshape(
+            -1, *legs.shape[:2]
+        )
         table_j[np.isinf(table_j)] = _IMPOSSIBLE * self.cruise_j_m
         weight = float(self.scenario.length_weight)
         table = (1 - weight) * self.joule_m * table_j
         return Prices(weight, table, float(low_m), float(high_m), *downwind)
-
-
-@kernel
-def _energies_j(vehicle: Vehicle, legs: Floats, winds: Floats) -> Floats:
-    energies_j = np.empty((len(winds), len(legs)))
-    for wind in range(len(winds)):
-        for leg in range(len(legs)):
-            length_m = distance_m(STILL, point_of(legs, leg))
-            direction = rate(STILL, point_of(legs, leg), length_m)
-            energies_j[wind, leg] = (
-                length_m * best_speed(vehicle, direction, point_of(winds, wind))[1]
-            )
-    return energies_j

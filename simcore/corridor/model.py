@@ -16,7 +16,6 @@ from simcore.corridor.results.playback import scene_of
 from simcore.corridor.results.review import Review
 from simcore.corridor.scenario import CorridorScenario
 from simcore.corridor.settings import Place
-from simcore.corridor.warm_up import compile_simulator
 from simcore.errors import Problem, refuse
 from simcore.flight.gates import NoRouteError
 from simcore.schema import Files
@@ -42,7 +41,6 @@ class CorridorModel:
         ]
         self._pilots: dict[tuple[type, int], Algorithm | str] = {}
         self._reviews: dict[tuple[Any, int], Review] = {}
-        compile_simulator()
 
     def _places(self) -> Iterator[tuple[str, Place]]:
         scenario = self.scenario

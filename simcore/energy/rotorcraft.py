@@ -1,6 +1,6 @@
 """The power that a rotorcraft draws: the one model behind every flight.
 
-`power_w` takes numbers or arrays, from Python or from compiled code. Get its first argument from
+`power_w` takes numbers or arrays, from Python or from a kernel. Get its first argument from
 `simcore.flight.aircraft.Aircraft.rotorcraft()`.
 """
 
@@ -8,8 +8,7 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from simcore.kernels import kernel
+from numba.extending import register_jitable
 
 Numbers = Any
 """A float, or an array of them."""
@@ -46,7 +45,7 @@ class Rotorcraft(NamedTuple):
         )
 
 
-@kernel
+@register_jitable
 def power_w(
     craft: Rotorcraft,
     airspeed_m_s: Numbers,
@@ -68,7 +67,7 @@ def power_w(
     return shaft_w / craft.drive_efficiency + craft.auxiliary_w
 
 
-@kernel
+@register_jitable
 def _vertical_w(craft: Rotorcraft, climb_m_s: Numbers) -> Numbers:
     """A3 less its value in a hover. A descent never earns anything back."""
     if craft.vertical_area_m2 == 0:

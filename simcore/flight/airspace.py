@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simcore.arrays import Bools, Floats
-from simcore.kernels import kernel
+from simcore.kernels import lean_kernel
 from simcore.site.clearance import Solids, clearances, is_clear, point_clearance, segment_rows
-from simcore.site.distance import Point
 from simcore.site.ground import Ground, ground_clearance, height_range_m, make_ground
+from simcore.site.vectors import Point, distance_m, point_of
 
 if TYPE_CHECKING:
     from simcore.site import Site
@@ -118,24 +118,14 @@ def _stretched(solids: Solids, stretch: float) -> Solids:
     return Solids(solids.boxes * np.tile([1, 1, stretch], 2), leaves, solids.walls)
 
 
-@kernel
-def point_of(rows: Floats, row: int) -> Point:
-    return rows[row, 0], rows[row, 1], rows[row, 2]
-
-
-@kernel
-def distance_m(a: Point, b: Point) -> float:
-    return math.sqrt((b[0] - a[0]) ** 2 + (b[1] - a[1]) ** 2 + (b[2] - a[2]) ** 2)
-
-
-@kernel
+@lean_kernel
 def is_too_steep(space: Space, a: Point, b: Point) -> bool:
     """The corridor paper's (2)."""
     limited = space.steepest_sine < 1
     return limited and abs(b[2] - a[2]) > space.steepest_sine * distance_m(a, b) + _ROUNDING_M
 
 
-@kernel
+@lean_kernel
 def room_m(space: Space, p: Point, cap_m: float) -> float:
     """How far the tube at `p` is from touching a solid, up to `cap_m`. Negative where it does."""
     stretched = (p[0], p[1], p[2] * space.stretch)
@@ -143,7 +133,7 @@ def room_m(space: Space, p: Point, cap_m: float) -> float:
     return found_m - space.margin_m
 
 
-@kernel
+@lean_kernel
 def allows(space: Space, a: Point, b: Point) -> bool:
     """Whether all of ab may be flown."""
     if is_too_steep(space, a, b):
@@ -159,7 +149,7 @@ def allows(space: Space, a: Point, b: Point) -> bool:
     return ground_clearance(space.hills, a, b, space.margin_m) >= space.margin_m
 
 
-@kernel
+@lean_kernel
 def _each(space: Space, a: Floats, b: Floats, allowed: Bools) -> None:
     for i in range(len(a)):
         allowed[i] = allows(space, point_of(a, i), point_of(b, i))

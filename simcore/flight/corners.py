@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.flight.airspace import distance_m, point_of
-from simcore.kernels import kernel
-from simcore.site.distance import Point, between
+from simcore.kernels import kernel, lean_kernel
+from simcore.site.vectors import Point, between, distance_m, dot, minus, point_of, put_point
 
 TANGENT, GATE = 3, 4
 MAX_CHORDS = 72
@@ -39,36 +38,34 @@ class Turning(NamedTuple):
 SHARP = Turning(1.0, 1e9, 1.0, math.pi, 0.0, 0.0)
 
 
-@kernel
+@lean_kernel
 def bend_rad(a: Point, b: Point, c: Point) -> float:
     """The angle between ab and bc; zero if either has no length."""
     return math.acos(bend_cosine(a, b, c))
 
 
-@kernel
+@lean_kernel
 def bend_cosine(a: Point, b: Point, c: Point) -> float:
     lengths_m2 = distance_m(a, b) * distance_m(b, c)
     if lengths_m2 < _TINY**2:
         return 1.0
-    dot = (b[0] - a[0]) * (c[0] - b[0]) + (b[1] - a[1]) * (c[1] - b[1])
-    dot += (b[2] - a[2]) * (c[2] - b[2])
-    return min(max(dot / lengths_m2, -1.0), 1.0)
+    return min(max(dot(minus(b, a), minus(c, b)) / lengths_m2, -1.0), 1.0)
 
 
-@kernel
+@lean_kernel
 def turn_rad(a: Point, b: Point, c: Point) -> float:
     """The same seen from above: the corridor paper's (3)."""
     return bend_rad((a[0], a[1], 0.0), (b[0], b[1], 0.0), (c[0], c[1], 0.0))
 
 
-@kernel
+@lean_kernel
 def kink_speed_m_s(acceleration_m_s2: float, step_s: float, angle: float, room_m: float) -> float:
     """The fastest through a sharp corner: the turn must fit in one step, and in `room_m`."""
     gain = acceleration_m_s2 / max(2 * math.sin(angle / 2), _TINY)
     return min(gain * step_s, math.sqrt(gain * room_m))
 
 
-@kernel
+@lean_kernel
 def round_corner(
     turning: Turning, outline: Floats, row: int, points: Floats, count: int
 ) -> tuple[int, float, float]:
@@ -90,7 +87,7 @@ def round_corner(
     lost_s = (cruise_m_s - speed_m_s) ** 2 / (acceleration * cruise_m_s)
     lost_s += radius_m * angle * (1 / speed_m_s - 1 / cruise_m_s)
     if not is_round:
-        points[count, 0], points[count, 1], points[count, 2] = b
+        put_point(points, count, b)
         return count + 1, lost_s, math.inf if angle <= 1e-4 else 0.0
 
     chord_rad = min(acceleration * turning.step_s / speed_m_s, 0.9 * turning.max_turn_rad)

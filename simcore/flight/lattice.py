@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Floats, Ints
-from simcore.flight.airspace import Space, allows, is_too_steep, point_of, room_m
+from simcore.flight.airspace import Space, allows, is_too_steep, room_m
 from simcore.flight.corners import bend_cosine
 from simcore.flight.prices import Prices, price
-from simcore.kernels import kernel
-from simcore.site.distance import Point
+from simcore.kernels import kernel, lean_kernel
 from simcore.site.ground import ground_m
+from simcore.site.vectors import Point, point_of, put_point
 
 _UNSEEN, _BLOCKED, _FREE, _OPEN, _CLOSED = range(5)
 _HEIGHT, _COST = 3, 4
@@ -102,12 +102,12 @@ def search(
         count, node = count + 1, parents[node]
     path, node = np.empty((count, 3)), nearest
     for row in range(count - 1, -1, -1):
-        path[row, 0], path[row, 1], path[row, 2] = point_of(nodes, node)
+        put_point(path, row, point_of(nodes, node))
         node = parents[node]
     return path, arrived, spent
 
 
-@kernel
+@lean_kernel
 def _cost_via(
     prices: Prices, bend_price: float, nodes: Floats, earlier: int, parent: int, node: int
 ) -> float:
@@ -117,7 +117,7 @@ def _cost_via(
     return cost + bend_price * (1 - bend_cosine(a, b, c)) if bend_price else cost
 
 
-@kernel
+@lean_kernel
 def _neighbours(lattice: Lattice, node: int, found: Ints) -> int:
     """The node itself is among them."""
     layers, columns = len(lattice.heights_m), len(lattice.across_m)
@@ -131,7 +131,7 @@ def _neighbours(lattice: Lattice, node: int, found: Ints) -> int:
     return count
 
 
-@kernel
+@lean_kernel
 def _place(space: Space, lattice: Lattice, nodes: Floats, node: int) -> bool:
     """Give the node a free point in its cell, if one is found."""
     layers, columns = len(lattice.heights_m), len(lattice.across_m)
@@ -156,20 +156,20 @@ def _place(space: Space, lattice: Lattice, nodes: Floats, node: int) -> bool:
             du, dv = du * 0.6, dv * 0.6
         if best_m < 0:
             return False
-    nodes[node, 0], nodes[node, 1], nodes[node, 2] = p
+    put_point(nodes, node, p)
     nodes[node, _HEIGHT] = p[2] - ground_m(space.ground, p[0], p[1])
     nodes[node, _COST] = math.inf
     return True
 
 
-@kernel
+@lean_kernel
 def _spacing_m(axis_m: Floats, index: int) -> float:
     before, after = max(index - 1, 0), min(index + 1, len(axis_m) - 1)
     spacing_m: float = (axis_m[after] - axis_m[before]) / (after - before)
     return spacing_m
 
 
-@kernel
+@lean_kernel
 def _point(space: Space, lattice: Lattice, u: float, v: float, height_m: float) -> Point:
     east, north = lattice.heading
     x, y = lattice.origin[0] + u * east - v * north, lattice.origin[1] + u * north + v * east

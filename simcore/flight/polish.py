@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.flight.airspace import Space, allows, distance_m, point_of
+from simcore.flight.airspace import Space, allows
 from simcore.flight.corners import (
     GATE,
     MAX_CHORDS,
@@ -17,9 +17,9 @@ from simcore.flight.corners import (
     turn_rad,
 )
 from simcore.flight.prices import Prices, price
-from simcore.kernels import kernel
-from simcore.site.distance import Point, between
+from simcore.kernels import kernel, lean_kernel
 from simcore.site.ground import Ground, ground_m
+from simcore.site.vectors import Point, between, distance_m, point_of, put_point
 
 _WINDOW = 7
 """Rows that a change can touch: two that it moves, one that it adds, and two on either side."""
@@ -93,14 +93,15 @@ def _shave(space: Space, terms: Terms, outline: Floats, dice: np.ndarray) -> Non
             share = min(rim_m / max(math.hypot(x - gate[0], y - gate[1]), 1e-9), 1.0)
             x, y = gate[0] + share * (x - gate[0]), gate[1] + share * (y - gate[1])
         _put(space, terms, trial, row, (x, y, top_z))
-    old, new = np.empty((2, len(trial) * (MAX_CHORDS + 1), 3))
+    old = np.empty((len(trial) * (MAX_CHORDS + 1), 3))
+    new = np.empty(old.shape)
     before, old_count = _judge(space.ground, terms, outline, old)
     after, new_count = _judge(space.ground, terms, trial, new)
     if after < before and _allows_changes(space, old[:old_count], new[:new_count]):
         _copy(trial, 0, outline, 0, len(trial))
 
 
-@kernel
+@lean_kernel
 def _judge(ground: Ground, terms: Terms, rows: Floats, points: Floats) -> tuple[float, int]:
     """The cost of part of an outline, and the number of its `points`, less the arcs at its ends."""
     last, turning = len(rows) - 1, terms.turning
@@ -124,7 +125,7 @@ def _judge(ground: Ground, terms: Terms, rows: Floats, points: Floats) -> tuple[
         p, inner = point_of(rows, row), point_of(rows, 1 if row == 0 else last - 1)
         if rows[row, TANGENT]:
             p = between(p, inner, rows[row, TANGENT] / distance_m(p, inner))
-        points[count, 0], points[count, 1], points[count, 2] = p
+        put_point(points, count, p)
         count += 1
         if gate >= 0 and terms.gates[gate, 5]:
             foot = point_of(terms.gates, gate)
@@ -143,7 +144,7 @@ def _judge(ground: Ground, terms: Terms, rows: Floats, points: Floats) -> tuple[
     return cost, count
 
 
-@kernel
+@lean_kernel
 def _allows_changes(space: Space, old: Floats, new: Floats) -> bool:
     """Legs that are as they were need no second look."""
     for leg in range(len(new) - 1):
@@ -156,7 +157,7 @@ def _allows_changes(space: Space, old: Floats, new: Floats) -> bool:
     return True
 
 
-@kernel
+@lean_kernel
 def _change(space: Space, terms: Terms, rows: Floats, size: int, at: int, dice: np.ndarray) -> int:
     """Change the outline at random about one row. Gives its new size, or 0 for no change."""
     a, b = point_of(rows, max(at - 1, 0)), point_of(rows, at)
@@ -219,7 +220,7 @@ def _change(space: Space, terms: Terms, rows: Floats, size: int, at: int, dice: 
     return size
 
 
-@kernel
+@lean_kernel
 def _put(space: Space, terms: Terms, rows: Floats, row: int, p: Point) -> None:
     """Move a corner as near to `p` as the floor, the ceiling and its gate allow.
 
@@ -229,24 +230,24 @@ def _put(space: Space, terms: Terms, rows: Floats, row: int, p: Point) -> None:
     p = (p[0], p[1], min(max(p[2], below_m + space.floor_m), below_m + space.ceiling_m))
     if rows[row, GATE] >= 0 and not rows[row, TANGENT]:
         p = _into(terms.gates[int(rows[row, GATE])], p)
-    rows[row, 0], rows[row, 1], rows[row, 2] = p
+    put_point(rows, row, p)
 
 
-@kernel
+@lean_kernel
 def _into(gate: Floats, p: Point) -> Point:
     axis = (gate[0], gate[1], min(max(p[2], gate[2]), gate[3]))
     away_m = distance_m(axis, p)
     return p if away_m <= gate[4] else between(axis, p, gate[4] / away_m)
 
 
-@kernel
+@lean_kernel
 def _copy(source: Floats, first: int, target: Floats, to: int, rows: int) -> None:
     for row in range(rows):
         for column in range(5):
             target[to + row, column] = source[first + row, column]
 
 
-@kernel
+@lean_kernel
 def _roll(dice: np.ndarray) -> float:
     """From 0 to 1, by Knuth's linear congruential generator."""
     dice[0] = dice[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.kernels import kernel
-from simcore.site.distance import Point
+from simcore.kernels import lean_kernel
+from simcore.site.vectors import Point
 
 SLOPES = 81
 BEARINGS = 17
@@ -42,7 +42,7 @@ def directions(downwind_east: float, downwind_north: float) -> Floats:
     return np.stack([run * east, run * north, rise], axis=-1)
 
 
-@kernel
+@lean_kernel
 def price(prices: Prices, a: Point, b: Point, height_m: float) -> float:
     """Of the leg ab, flown at about `height_m` above the ground."""
     dx, dy, dz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
@@ -64,7 +64,7 @@ def price(prices: Prices, a: Point, b: Point, height_m: float) -> float:
     return cost + found * (run_m + abs(dz))
 
 
-@kernel
+@lean_kernel
 def _cell(share: float, entries: int) -> tuple[int, float]:
     place = min(max(share, 0.0), 1.0) * (entries - 1)
     index = min(int(place), entries - 2)

@@ -8,6 +8,7 @@ From compiled code, with points as tuples of three floats:
     point_clearance(solids, p, cap_m, t_s)         -> (clearance_m, row)
     segment_clearance(solids, a, b, cap_m, t_s)    -> (clearance_m, row)
     is_clear(solids, a, b, margin_m, t_s)          -> bool
+    nearest(solids, a, b, cap_m, t_s, enough_m)    -> (clearance_m, row), or any under `enough_m`
 
 From Python, with arrays of points:
 
@@ -25,8 +26,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simcore.arrays import Floats, Ints
-from simcore.kernels import kernel
-from simcore.site.distance import Point, cylinder_m, prism_point_m, prism_segment_m
+from simcore.kernels import unchecked_kernel
+from simcore.site.distance import cylinder_m, prism_point_m, prism_segment_m
+from simcore.site.vectors import Point, point_of
 
 SOLID = np.dtype(
     [(name, np.float64) for name in ("x", "y", "radius_m", "base_m", "top_m", "appears_s")]
@@ -74,22 +76,22 @@ def index_solids(solids: np.ndarray, walls: Floats, bounds: Floats) -> Solids:
     return Solids(boxes, leaves, np.ascontiguousarray(walls, dtype=np.float64))
 
 
-@kernel
+@unchecked_kernel
 def point_clearance(solids: Solids, p: Point, cap_m: float, t_s: float) -> tuple[float, int]:
-    return _nearest(solids, p, p, cap_m, t_s, -math.inf)
+    return nearest(solids, p, p, cap_m, t_s, -math.inf)
 
 
-@kernel
+@unchecked_kernel
 def segment_clearance(
     solids: Solids, a: Point, b: Point, cap_m: float, t_s: float
 ) -> tuple[float, int]:
-    return _nearest(solids, a, b, cap_m, t_s, -math.inf)
+    return nearest(solids, a, b, cap_m, t_s, -math.inf)
 
 
-@kernel
+@unchecked_kernel
 def is_clear(solids: Solids, a: Point, b: Point, margin_m: float, t_s: float) -> bool:
     """Whether all of ab keeps `margin_m`. Stops at the first solid that is nearer."""
-    return _nearest(solids, a, b, margin_m, t_s, margin_m)[1] < 0
+    return nearest(solids, a, b, margin_m, t_s, margin_m)[1] < 0
 
 
 def clearances(
@@ -117,17 +119,17 @@ def segment_rows(starts: ArrayLike, ends: ArrayLike | None) -> tuple[Floats, Flo
     return a, b
 
 
-@kernel
+@unchecked_kernel
 def _each(
     solids: Solids, a: Floats, b: Floats, cap_m: float, t_s: Floats, out_m: Floats, rows: Ints
 ) -> None:
     for i in range(len(a)):
-        start, end = (a[i, 0], a[i, 1], a[i, 2]), (b[i, 0], b[i, 1], b[i, 2])
-        out_m[i], rows[i] = _nearest(solids, start, end, cap_m, t_s[i], -math.inf)
+        start, end = point_of(a, i), point_of(b, i)
+        out_m[i], rows[i] = nearest(solids, start, end, cap_m, t_s[i], -math.inf)
 
 
-@kernel
-def _nearest(
+@unchecked_kernel
+def nearest(
     solids: Solids, a: Point, b: Point, cap_m: float, t_s: float, enough_m: float
 ) -> tuple[float, int]:
     """Depth first, nearer child first. Returns as soon as a solid is nearer than `enough_m`."""
@@ -155,7 +157,8 @@ def _nearest(
             base_m, top_m, radius_m = solid.base_m, solid.top_m, solid.radius_m
             outline = walls[solid.first_wall : solid.end_wall]
             if not len(outline):
-                found_m = cylinder_m(solid.x, solid.y, radius_m, base_m, top_m, a, b)
+                cylinder = (solid.x, solid.y, radius_m, base_m, top_m)
+                found_m = cylinder_m(cylinder, a, b, best_m, enough_m)
             elif length_m == 0:
                 found_m = prism_point_m(outline, base_m, top_m, a) - radius_m
             else:
@@ -176,7 +179,7 @@ def _nearest(
                 break
 
 
-@kernel
+@unchecked_kernel
 def _box_gap_m2(box: Floats, probe: tuple[Point, Point, Point, Point]) -> float:
     """A lower bound for a segment, from its gaps along the map's axes and along its two normals."""
     a, b, across, above = probe
@@ -187,7 +190,7 @@ def _box_gap_m2(box: Floats, probe: tuple[Point, Point, Point, Point]) -> float:
     return max(by_axes_m2, _normal_gap_m2(x, y, z, across) + _normal_gap_m2(x, y, z, above))
 
 
-@kernel
+@unchecked_kernel
 def _normal_gap_m2(x: _Range, y: _Range, z: _Range, normal: Point) -> float:
     x0, y0, z0 = x[0] * normal[0], y[0] * normal[1], z[0] * normal[2]
     x1, y1, z1 = x[1] * normal[0], y[1] * normal[1], z[1] * normal[2]
@@ -195,7 +198,7 @@ def _normal_gap_m2(x: _Range, y: _Range, z: _Range, normal: Point) -> float:
     return _gap_m2((low, high), 0.0)
 
 
-@kernel
+@unchecked_kernel
 def _gap_m2(span: _Range, end: float) -> float:
     """Between the span and the range from zero to `end`."""
     return max(span[0] - max(end, 0.0), min(end, 0.0) - span[1], 0.0) ** 2

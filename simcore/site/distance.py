@@ -6,21 +6,18 @@ A prism's outline is given as `walls`, an [x0, y0, x1, y1] row for each side of 
 import math
 
 from simcore.arrays import Floats
-from simcore.kernels import kernel, kernel_with
+from simcore.kernels import unchecked_kernel
+from simcore.site.vectors import Point, between
 
-Point = tuple[float, float, float]
+Cylinder = tuple[float, float, float, float, float]
+"""x, y, radius, base and top."""
 
 _TOUCH_M = 1e-9
 _TOLERANCE_M = 1e-7
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-@kernel
-def between(a: Point, b: Point, share: float) -> Point:
-    return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1]), a[2] + share * (b[2] - a[2])
-
-
-@kernel
+@unchecked_kernel
 def segment_gap_m2(a: Point, b: Point, c: Point, d: Point) -> float:
     """The squared distance between the segments ab and cd."""
     ux, uy, uz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
@@ -38,24 +35,31 @@ def segment_gap_m2(a: Point, b: Point, c: Point, d: Point) -> float:
     return (wx + s * ux - t * vx) ** 2 + (wy + s * uy - t * vy) ** 2 + (wz + s * uz - t * vz) ** 2
 
 
-@kernel
-def cylinder_m(
-    x: float, y: float, radius_m: float, base_m: float, top_m: float, a: Point, b: Point
-) -> float:
-    """The least signed distance along ab. The escort paper's distance to a cylinder."""
+@unchecked_kernel
+def cylinder_m(cylinder: Cylinder, a: Point, b: Point, cap_m: float, enough_m: float) -> float:
+    """The least signed distance along ab, or at least `cap_m` where it is more than that.
+
+    It may stop at any distance under `enough_m`.
+    """
+    x, y, radius_m, base_m, top_m = cylinder
     dx, dy = b[0] - a[0], b[1] - a[1]
     abreast = between(a, b, _share((x - a[0]) * dx + (y - a[1]) * dy, dx * dx + dy * dy))
     aside_m = math.sqrt((abreast[0] - x) ** 2 + (abreast[1] - y) ** 2) - radius_m
     beyond_m = max(base_m - abreast[2], abreast[2] - top_m)
-    if beyond_m <= min(aside_m, 0.0) or a[2] == b[2]:
-        return _combined_m(aside_m, beyond_m)
-    cylinder = (x, y, radius_m, base_m, top_m)
+    abreast_m = _combined_m(aside_m, beyond_m)
+    if beyond_m <= min(aside_m, 0.0) or a[2] == b[2] or abreast_m < enough_m:
+        return abreast_m
+    apart_m = max(base_m - max(a[2], b[2]), min(a[2], b[2]) - top_m)
+    if _combined_m(aside_m, apart_m) > cap_m + _TOUCH_M:
+        return abreast_m
     # The distance to a convex solid is convex along a line, so a golden section finds its least.
     length_m = math.sqrt(dx * dx + dy * dy + (b[2] - a[2]) ** 2)
     low, high, left, right = 0.0, 1.0, 1 - _GOLDEN, _GOLDEN
     left_m = _to_cylinder_m(cylinder, between(a, b, left))
     right_m = _to_cylinder_m(cylinder, between(a, b, right))
     while (high - low) * length_m > _TOLERANCE_M and left < right:
+        if min(left_m, right_m) - (high - low) * length_m > cap_m:
+            break
         if left_m < right_m:
             high, right, right_m = right, left, left_m
             left = high - _GOLDEN * (high - low)
@@ -67,14 +71,14 @@ def cylinder_m(
     return min(left_m, right_m, _to_cylinder_m(cylinder, a), _to_cylinder_m(cylinder, b))
 
 
-@kernel
-def _to_cylinder_m(cylinder: tuple[float, float, float, float, float], p: Point) -> float:
+@unchecked_kernel
+def _to_cylinder_m(cylinder: Cylinder, p: Point) -> float:
     x, y, radius_m, base_m, top_m = cylinder
     aside_m = math.sqrt((p[0] - x) ** 2 + (p[1] - y) ** 2) - radius_m
     return _combined_m(aside_m, max(base_m - p[2], p[2] - top_m))
 
 
-@kernel
+@unchecked_kernel
 def prism_point_m(walls: Floats, base_m: float, top_m: float, p: Point) -> float:
     nearest_m2 = math.inf
     for wall in range(len(walls)):
@@ -83,7 +87,7 @@ def prism_point_m(walls: Floats, base_m: float, top_m: float, p: Point) -> float
     return _combined_m(aside_m, max(base_m - p[2], p[2] - top_m))
 
 
-@kernel
+@unchecked_kernel
 def prism_segment_m(
     walls: Floats, base_m: float, top_m: float, a: Point, b: Point, cap_m: float, depth: bool
 ) -> float:
@@ -124,7 +128,7 @@ def prism_segment_m(
     return best_m
 
 
-@kernel
+@unchecked_kernel
 def _depth_m(walls: Floats, base_m: float, top_m: float, a: Point, b: Point) -> float:
     """How deep ab gets into the prism. It rises, and lies between the base and the top."""
     deepest_m, start = 0.0, 0.0
@@ -154,7 +158,7 @@ def _depth_m(walls: Floats, base_m: float, top_m: float, a: Point, b: Point) -> 
     return deepest_m
 
 
-@kernel
+@unchecked_kernel
 def _next_crossing(walls: Floats, a: Point, b: Point, after: float) -> float:
     """The next share of ab at which it crosses a wall, seen from above, or 1."""
     dx, dy, first = b[0] - a[0], b[1] - a[1], 1.0
@@ -171,7 +175,7 @@ def _next_crossing(walls: Floats, a: Point, b: Point, after: float) -> float:
     return first
 
 
-@kernel
+@unchecked_kernel
 def _encloses(walls: Floats, p: Point) -> bool:
     """By the even-odd rule, so that a courtyard is outside."""
     inside = False
@@ -182,7 +186,7 @@ def _encloses(walls: Floats, p: Point) -> bool:
     return inside
 
 
-@kernel_with(inline="always")
+@unchecked_kernel
 def _wall_gap_m2(walls: Floats, wall: int, p: Point) -> float:
     x, y = p[0] - walls[wall, 0], p[1] - walls[wall, 1]
     dx, dy = walls[wall, 2] - walls[wall, 0], walls[wall, 3] - walls[wall, 1]
@@ -191,7 +195,7 @@ def _wall_gap_m2(walls: Floats, wall: int, p: Point) -> float:
     return gap_m2
 
 
-@kernel
+@unchecked_kernel
 def _combined_m(aside_m: float, beyond_m: float) -> float:
     """From the signed distances to the outline, seen from above, and to the range of heights."""
     if aside_m > 0 and beyond_m > 0:
@@ -199,7 +203,7 @@ def _combined_m(aside_m: float, beyond_m: float) -> float:
     return max(aside_m, beyond_m)
 
 
-@kernel
+@unchecked_kernel
 def _share(part: float, whole: float) -> float:
     """part / whole, kept within 0..1. `whole` may be zero."""
     if part <= 0:

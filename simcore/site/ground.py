@@ -17,9 +17,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simcore.arrays import Floats
-from simcore.kernels import kernel
+from simcore.kernels import unchecked_kernel
 from simcore.site.clearance import segment_rows
-from simcore.site.distance import Point, between, segment_gap_m2
+from simcore.site.distance import segment_gap_m2
+from simcore.site.vectors import Point, between, dot, minus, plus, point_of, square
 
 
 class Ground(NamedTuple):
@@ -43,7 +44,7 @@ def make_ground(z_m: Floats, west_m: float, south_m: float, cell_m: float) -> Gr
 FLAT = make_ground(np.zeros((1, 1)), 0, 0, 1)
 
 
-@kernel
+@unchecked_kernel
 def ground_m(ground: Ground, x: float, y: float) -> float:
     u, v = (x - ground.west_m) / ground.cell_m, (y - ground.south_m) / ground.cell_m
     column, row = math.floor(u), math.floor(v)
@@ -53,7 +54,7 @@ def ground_m(ground: Ground, x: float, y: float) -> float:
     return first + max(u, v) * (middle - first) + min(u, v) * (last - middle)
 
 
-@kernel
+@unchecked_kernel
 def height_range_m(ground: Ground, a: Point, b: Point) -> tuple[float, float]:
     a_m, b_m = a[2] - ground_m(ground, a[0], a[1]), b[2] - ground_m(ground, b[0], b[1])
     low_m, high_m = min(a_m, b_m), max(a_m, b_m)
@@ -70,7 +71,7 @@ def height_range_m(ground: Ground, a: Point, b: Point) -> tuple[float, float]:
     return low_m, high_m
 
 
-@kernel
+@unchecked_kernel
 def ground_clearance(ground: Ground, a: Point, b: Point, cap_m: float) -> float:
     low_m = height_range_m(ground, a, b)[0]
     best_m = min(low_m, cap_m)
@@ -116,49 +117,39 @@ def ground_clearances(
     return clearance_m
 
 
-@kernel
+@unchecked_kernel
 def _each_range(ground: Ground, a: Floats, b: Floats, out_m: Floats) -> None:
     for i in range(len(a)):
-        start, end = (a[i, 0], a[i, 1], a[i, 2]), (b[i, 0], b[i, 1], b[i, 2])
+        start, end = point_of(a, i), point_of(b, i)
         out_m[i, 0], out_m[i, 1] = height_range_m(ground, start, end)
 
 
-@kernel
+@unchecked_kernel
 def _each_clearance(ground: Ground, a: Floats, b: Floats, cap_m: float, out_m: Floats) -> None:
     for i in range(len(a)):
-        start, end = (a[i, 0], a[i, 1], a[i, 2]), (b[i, 0], b[i, 1], b[i, 2])
+        start, end = point_of(a, i), point_of(b, i)
         out_m[i] = ground_clearance(ground, start, end, cap_m)
 
 
-@kernel
+@unchecked_kernel
 def _corner(ground: Ground, column: int, row: int) -> Point:
     columns, rows = ground.z_m.shape
     z = ground.z_m[min(max(column, 0), columns - 1), min(max(row, 0), rows - 1)]
     return ground.west_m + column * ground.cell_m, ground.south_m + row * ground.cell_m, z
 
 
-@kernel
+@unchecked_kernel
 def _triangle_m(p: Point, q: Point, r: Point, a: Point, b: Point) -> float:
     """From a segment that does not pierce the triangle: to a side, or from an end to the face."""
     best_m2 = min(
         segment_gap_m2(a, b, p, q), segment_gap_m2(a, b, q, r), segment_gap_m2(a, b, r, p)
     )
-    u, v = (q[0] - p[0], q[1] - p[1], q[2] - p[2]), (r[0] - p[0], r[1] - p[1], r[2] - p[2])
-    uu, vv, uv = _dot(u, u), _dot(v, v), _dot(u, v)
+    u, v = minus(q, p), minus(r, p)
+    uu, vv, uv = dot(u, u), dot(v, v), dot(u, v)
     for end in (a, b):
-        w = (end[0] - p[0], end[1] - p[1], end[2] - p[2])
-        s = (vv * _dot(u, w) - uv * _dot(v, w)) / (uu * vv - uv * uv)
-        t = (uu * _dot(v, w) - uv * _dot(u, w)) / (uu * vv - uv * uv)
+        w = minus(end, p)
+        s = (vv * dot(u, w) - uv * dot(v, w)) / (uu * vv - uv * uv)
+        t = (uu * dot(v, w) - uv * dot(u, w)) / (uu * vv - uv * uv)
         if s >= 0 and t >= 0 and s + t <= 1:
-            up = (
-                w[0] - s * u[0] - t * v[0],
-                w[1] - s * u[1] - t * v[1],
-                w[2] - s * u[2] - t * v[2],
-            )
-            best_m2 = min(best_m2, _dot(up, up))
+            best_m2 = min(best_m2, square(plus(plus(w, u, -s), v, -t)))
     return math.sqrt(best_m2)
-
-
-@kernel
-def _dot(u: Point, v: Point) -> float:
-    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]

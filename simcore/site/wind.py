@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simcore.arrays import Floats
-from simcore.kernels import kernel
+from simcore.kernels import lean_kernel
 from simcore.site.wind_settings import TurbulenceSettings, WindSettings
 from simcore.streams import Streams
 
@@ -91,7 +91,7 @@ def _wind(settings: WindSettings, series_m_s: Floats, eddies: Floats) -> Wind:
     )
 
 
-@kernel
+@lean_kernel
 def wind_at(
     wind: Wind, x: float, y: float, height_m: float, t_s: float
 ) -> tuple[float, float, float]:
@@ -123,7 +123,7 @@ def wind_at(
     )
 
 
-@kernel
+@lean_kernel
 def _swing(t: float, phase: float) -> float:
     return 0.5 * math.sin(t + phase) + 0.3 * math.sin(2 * t + phase)
 
@@ -136,7 +136,7 @@ def winds_at(wind: Wind, points: ArrayLike, t_s: ArrayLike = 0) -> Floats:
     return velocities
 
 
-@kernel
+@lean_kernel
 def _each(wind: Wind, points: Floats, t_s: Floats, out: Floats) -> None:
     for i in range(len(points)):
         x, y, height_m = points[i, 0], points[i, 1], points[i, 2]

@@ -6,20 +6,12 @@ import numpy as np
 
 from simcore.arrays import Floats
 from simcore.corridor.engine.motion import NO_PAD, move, write
-from simcore.corridor.engine.physics import (
-    STILL,
-    best_speed,
-    energy_j,
-    rate,
-    speed_range_m_s,
-    wind_there,
-)
+from simcore.corridor.engine.physics import best_speed, energy_j, rate, speed_range_m_s, wind_there
 from simcore.corridor.engine.world import Ending, Vehicle, World
-from simcore.flight.airspace import distance_m, point_of
 from simcore.flight.corners import bend_rad, kink_speed_m_s
-from simcore.kernels import kernel
-from simcore.site.distance import Point, between
+from simcore.kernels import kernel, lean_kernel
 from simcore.site.ground import Ground
+from simcore.site.vectors import STILL, Point, between, distance_m, point_of, put_point
 from simcore.site.wind import Wind
 
 _MOST_STEPS = 20_000
@@ -40,7 +32,7 @@ def schedule(vehicle: Vehicle, ground: Ground, forecast: Wind, corners: Floats) 
     step_s = max(limits.step_s, times_s.sum() / _MOST_STEPS)
     steps = np.zeros((int(times_s.sum() / step_s) + 2 * legs + 2, 5))
     at_most_m_s = np.zeros(len(steps))
-    steps[0, 0], steps[0, 1], steps[0, 2] = point_of(corners, 0)
+    put_point(steps, 0, point_of(corners, 0))
     row = 0
     for leg in range(legs):
         a, b = point_of(corners, leg), point_of(corners, leg + 1)
@@ -48,7 +40,7 @@ def schedule(vehicle: Vehicle, ground: Ground, forecast: Wind, corners: Floats) 
         for piece in range(1, pieces + 1):
             row += 1
             p = between(a, b, piece / pieces) if piece < pieces else b
-            steps[row, 0], steps[row, 1], steps[row, 2] = p
+            put_point(steps, row, p)
             steps[row, 3] = _cheapest_m_s(vehicle, ground, forecast, point_of(steps, row - 1), p)
             steps[row, 4], at_most_m_s[row] = leg, steps[row, 3]
             at_most_m_s[row - 1] = min(at_most_m_s[row - 1], steps[row, 3])
@@ -71,20 +63,20 @@ def schedule(vehicle: Vehicle, ground: Ground, forecast: Wind, corners: Floats) 
     return steps
 
 
-@kernel
+@lean_kernel
 def _cheapest_m_s(vehicle: Vehicle, ground: Ground, forecast: Wind, a: Point, b: Point) -> float:
     air = wind_there(forecast, ground, between(a, b, 0.5), 0.0)
     return best_speed(vehicle, rate(a, b, distance_m(a, b)), air)[0]
 
 
-@kernel
+@lean_kernel
 def _mean_m_s(first: float, last: float, cruise: float, gain: float) -> float:
     """Over a step that speeds up, cruises and slows. `gain` is twice acceleration times length."""
     peak = min(cruise, math.sqrt((gain + first**2 + last**2) / 2))
     return min(gain * peak / (gain + (peak - first) ** 2 + (peak - last) ** 2), cruise)
 
 
-@kernel
+@lean_kernel
 def _duration_s(
     vehicle: Vehicle, before: Point, a: Point, b: Point, planned_m_s: float, air: Point
 ) -> float:
@@ -97,7 +89,7 @@ def _duration_s(
     return length_m / min(max(planned_m_s, low), high) if high > 0 else math.inf
 
 
-@kernel
+@lean_kernel
 def follow(
     world: World, states: np.ndarray, targets: Floats, log: Floats, steps: Floats, pads: Floats
 ) -> None:
@@ -123,7 +115,7 @@ def follow(
     ).value
 
 
-@kernel
+@lean_kernel
 def dry_run_j(vehicle: Vehicle, ground: Ground, wind: Wind, steps: Floats, t_s: float) -> float:
     """What `follow` spends on a schedule known to be clear; infinite if the wind is too strong."""
     spent_j, before = 0.0, STILL

@@ -6,12 +6,12 @@ from typing import Any
 from simcore.arrays import Floats
 from simcore.corridor.engine.physics import energy_j, rate, wind_there
 from simcore.corridor.engine.world import HIGH, LOW, RADIUS, REQUIRED, Ending, World
-from simcore.flight.airspace import point_of
 from simcore.flight.gates import SKIN_M
-from simcore.kernels import kernel
+from simcore.kernels import lean_kernel
 from simcore.site.clearance import segment_clearance
-from simcore.site.distance import Point, between, segment_gap_m2
+from simcore.site.distance import segment_gap_m2
 from simcore.site.ground import ground_clearance, height_range_m
+from simcore.site.vectors import Point, between, place, point_of
 
 State = Any
 """A record of the type `STATE`."""
@@ -21,12 +21,7 @@ _BISECTIONS = 24
 _ROUNDING_M = 1e-6
 
 
-@kernel
-def position(state: State) -> Point:
-    return state.x, state.y, state.z
-
-
-@kernel
+@lean_kernel
 def move(
     world: World, state: State, targets: Floats, log: Floats, b: Point, dt_s: float, pad_z: float
 ) -> None:
@@ -34,7 +29,7 @@ def move(
 
     `pad_z` is the height of the pad where the move is straight above one, and else `NO_PAD`.
     """
-    a = position(state)
+    a = place(state)
     velocity, air = rate(a, b, dt_s), wind_there(world.wind, world.ground, a, state.t_s)
     cost_j = energy_j(world.vehicle, (state.vx, state.vy, state.vz), velocity, air, dt_s)
     left_j = max((state.start_soc - state.stop_soc) * state.battery_j - state.spent_j, 0.0)
@@ -76,7 +71,7 @@ def move(
         write(state, log, not math.isnan(pad_z))
 
 
-@kernel
+@lean_kernel
 def write(state: State, log: Floats, over_pad: bool) -> None:
     if state.rows < len(log):
         row = log[state.rows]
@@ -85,7 +80,7 @@ def write(state: State, log: Floats, over_pad: bool) -> None:
         state.rows += 1
 
 
-@kernel
+@lean_kernel
 def _judged(
     world: World, a: Point, b: Point, t_s: float, pad_z: float, cap_m: float
 ) -> tuple[Ending, int, float]:
@@ -110,7 +105,7 @@ def _judged(
     return Ending.FLYING, -1, clearance_m
 
 
-@kernel
+@lean_kernel
 def _passed(targets: Floats, target: int, count: int, a: Point, b: Point) -> int:
     """The next target after flying ab."""
     while target < count:

@@ -2,33 +2,34 @@
 
 import math
 
+import numpy as np
+
+from simcore.arrays import Floats
 from simcore.corridor.engine.world import Vehicle
 from simcore.energy.rotorcraft import power_w
 from simcore.flight.aircraft import GRAVITY_M_S2
-from simcore.flight.airspace import distance_m
-from simcore.kernels import kernel
-from simcore.site.distance import Point
+from simcore.kernels import kernel, lean_kernel
 from simcore.site.ground import Ground, ground_m
+from simcore.site.vectors import STILL, Point, distance_m, dot, point_of
 from simcore.site.wind import Wind, wind_at
 
-STILL = (0.0, 0.0, 0.0)
 _CRAWL = 0.01
 """Less than this share of the top speed is no progress."""
 _CANDIDATES = 12
 
 
-@kernel
+@lean_kernel
 def wind_there(wind: Wind, ground: Ground, p: Point, t_s: float) -> Point:
     return wind_at(wind, p[0], p[1], p[2] - ground_m(ground, p[0], p[1]), t_s)
 
 
-@kernel
+@lean_kernel
 def rate(a: Point, b: Point, over: float) -> Point:
     """The velocity of ab over a time, or its direction over its length."""
     return (b[0] - a[0]) / over, (b[1] - a[1]) / over, (b[2] - a[2]) / over
 
 
-@kernel
+@lean_kernel
 def energy_j(vehicle: Vehicle, before: Point, velocity: Point, air: Point, dt_s: float) -> float:
     """Of flying at `velocity` over the ground for `dt_s`, having flown at `before`."""
     limits, craft, phases = vehicle
@@ -36,7 +37,7 @@ def energy_j(vehicle: Vehicle, before: Point, velocity: Point, air: Point, dt_s:
     speed_m_s = distance_m(STILL, velocity)
     if phases.in_use:  # The corridor paper's (7) and (23), with rise, fall and run priced apart.
         both = speed_m_s * distance_m(STILL, air)
-        cosine = (vx * air[0] + vy * air[1] + vz * air[2]) / both if both > 0 else 0.0
+        cosine = dot(velocity, air) / both if both > 0 else 0.0
         per_s = phases.cruise_j_m * math.hypot(vx, vy) + phases.path_j_m * speed_m_s
         per_s += phases.climb_j_m * max(vz, 0.0) + phases.descent_j_m * max(-vz, 0.0)
         return (1 - phases.wind_sensitivity * cosine) * per_s * dt_s
@@ -50,7 +51,7 @@ def energy_j(vehicle: Vehicle, before: Point, velocity: Point, air: Point, dt_s:
     return drawn_w * dt_s + kinetic_j / craft.drive_efficiency
 
 
-@kernel
+@lean_kernel
 def speed_range_m_s(
     vehicle: Vehicle, direction: Point, air: Point, airspeed_m_s: float
 ) -> tuple[float, float]:
@@ -77,7 +78,7 @@ def speed_range_m_s(
     return low, high if high >= low else -1.0
 
 
-@kernel
+@lean_kernel
 def best_speed(vehicle: Vehicle, direction: Point, air: Point) -> tuple[float, float]:
     """The speed along a line that takes least energy, and its joules for a metre, or infinity."""
     limits = vehicle.limits
@@ -100,7 +101,21 @@ def best_speed(vehicle: Vehicle, direction: Point, air: Point) -> tuple[float, f
     return best_m_s, best_j
 
 
-@kernel
+@lean_kernel
 def _per_metre_j(vehicle: Vehicle, direction: Point, air: Point, speed_m_s: float) -> float:
     velocity = (direction[0] * speed_m_s, direction[1] * speed_m_s, direction[2] * speed_m_s)
     return energy_j(vehicle, velocity, velocity, air, 1 / speed_m_s)
+
+
+@kernel
+def leg_energies_j(vehicle: Vehicle, legs: Floats, winds: Floats) -> Floats:
+    """[wind, leg]: what each leg takes at its best speed in each wind."""
+    energies_j = np.empty((len(winds), len(legs)))
+    for wind in range(len(winds)):
+        for leg in range(len(legs)):
+            length_m = distance_m(STILL, point_of(legs, leg))
+            direction = rate(STILL, point_of(legs, leg), length_m)
+            energies_j[wind, leg] = (
+                length_m * best_speed(vehicle, direction, point_of(winds, wind))[1]
+            )
+    return energies_j

@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.corridor.engine.motion import State, position
-from simcore.corridor.engine.physics import STILL, best_speed, wind_there
+from simcore.corridor.engine.motion import State
+from simcore.corridor.engine.physics import best_speed, wind_there
 from simcore.corridor.engine.world import HIGH, LOW, RADIUS, Ending, World
-from simcore.flight.airspace import distance_m, point_of
-from simcore.kernels import kernel
+from simcore.kernels import lean_kernel
 from simcore.site.clearance import is_clear, point_clearance
-from simcore.site.distance import Point, between
 from simcore.site.ground import ground_m
+from simcore.site.vectors import STILL, Point, between, distance_m, place, point_of
 
 _FROM_HEADING, _FROM_BEARING, _FROM_LINE = range(3)
 """A ray is aimed from the heading, from the target's bearing, or from the line to the target."""
@@ -58,7 +57,7 @@ INPUTS = (*_FLIGHT, *ENERGY_INPUTS)
 """Distances d are given as d / (d + sight); ranges are the root of the free share of the sight."""
 
 
-@kernel
+@lean_kernel
 def sight_m(world: World) -> float:
     """How far the range readings reach: three steps, or what it takes to stop from top speed."""
     limits = world.vehicle.limits
@@ -66,7 +65,7 @@ def sight_m(world: World) -> float:
     return max(3 * top_m_s * limits.step_s, top_m_s**2 / (2 * limits.acceleration_m_s2))
 
 
-@kernel
+@lean_kernel
 def observe(world: World, states: np.ndarray, targets: Floats, seen: np.ndarray) -> None:
     """Fill a row of `seen` for each flight, and bring its `remaining_m` and `need_j` up to date."""
     vehicle, sight = world.vehicle, sight_m(world)
@@ -77,7 +76,7 @@ def observe(world: World, states: np.ndarray, targets: Floats, seen: np.ndarray)
     descent_j_m = best_speed(vehicle, (0.0, 0.0, -1.0), STILL)[1]
     for row in range(len(states)):
         state, out = states[row], seen[row]
-        here, last = position(state), state.targets - 1
+        here, last = place(state), state.targets - 1
         target = min(state.target, last)
         aim = _aim(targets[row], target, here)
         after = _aim(targets[row], min(target + 1, last), aim)
@@ -156,13 +155,13 @@ def observe(world: World, states: np.ndarray, targets: Floats, seen: np.ndarray)
             out[len(out) - len(energy) + index] = energy[index]
 
 
-@kernel
+@lean_kernel
 def _nearest_m(world: World, p: Point, sight: float, t_s: float) -> float:
     near_m = point_clearance(world.obstacles, p, sight, t_s)[0]
     return point_clearance(world.zones, p, near_m, t_s)[0]
 
 
-@kernel
+@lean_kernel
 def _opening(
     world: World, p: Point, bearing: float, near_m: float, sight: float, t_s: float
 ) -> Point:
@@ -179,7 +178,7 @@ def _opening(
     )
 
 
-@kernel
+@lean_kernel
 def _aim(targets: Floats, target: int, start: Point) -> Point:
     """A target whose height is NaN is aimed at level, as far as it reaches."""
     x, y, z = point_of(targets, target)
@@ -188,7 +187,7 @@ def _aim(targets: Floats, target: int, start: Point) -> Point:
     return x, y, z
 
 
-@kernel
+@lean_kernel
 def _in_body(state: State, a: Point, b: Point) -> Point:
     """ab as ahead, to the left and up."""
     east, north = math.cos(state.heading_rad), math.sin(state.heading_rad)
@@ -196,7 +195,7 @@ def _in_body(state: State, a: Point, b: Point) -> Point:
     return dx * east + dy * north, dy * east - dx * north, b[2] - a[2]
 
 
-@kernel
+@lean_kernel
 def _range(world: World, a: Point, b: Point, t_s: float) -> float:
     """The root of the share of ab that the aircraft could fly, so that near readings are finer."""
     margin_m, low, high, trial = world.vehicle.limits.collision_m, 0.0, 1.0, 1.0

@@ -10,19 +10,18 @@ import math
 import numpy as np
 
 from simcore.arrays import Floats, Ints
-from simcore.corridor.engine.motion import NO_PAD, State, move, position, write
-from simcore.corridor.engine.physics import STILL, speed_range_m_s, wind_there
+from simcore.corridor.engine.motion import NO_PAD, State, move, write
+from simcore.corridor.engine.physics import speed_range_m_s, wind_there
 from simcore.corridor.engine.world import HIGH, LOW, Ending, World
-from simcore.flight.airspace import distance_m, point_of
-from simcore.kernels import kernel
-from simcore.site.distance import Point, between
+from simcore.kernels import lean_kernel
 from simcore.site.ground import ground_m
+from simcore.site.vectors import STILL, Point, between, distance_m, place, point_of
 
 _FENCE = 0.15
 """Over terrain the autopilot keeps this share of the band of heights away from its edges."""
 
 
-@kernel
+@lean_kernel
 def take_off(world: World, states: np.ndarray, targets: Floats, logs: Floats, rows: Ints) -> None:
     """Lift these flights from their pads to their first targets."""
     for row in rows:
@@ -31,7 +30,7 @@ def take_off(world: World, states: np.ndarray, targets: Floats, logs: Floats, ro
         _straight_up_or_down(world, state, targets[row], logs[row], targets[row, 0, 2], state.z)
 
 
-@kernel
+@lean_kernel
 def step(world: World, states: np.ndarray, targets: Floats, logs: Floats, actions: Floats) -> None:
     """Advance each flight that has not ended."""
     dt_s = world.vehicle.limits.step_s
@@ -40,7 +39,7 @@ def step(world: World, states: np.ndarray, targets: Floats, logs: Floats, action
         if state.ending != Ending.FLYING.value:
             continue
         state.steps += 1
-        air = wind_there(world.wind, world.ground, position(state), state.t_s)
+        air = wind_there(world.wind, world.ground, place(state), state.t_s)
         if _is_blown_away(world, air):
             state.ending = Ending.WIND.value
             continue
@@ -53,13 +52,13 @@ def step(world: World, states: np.ndarray, targets: Floats, logs: Floats, action
             state.ending = Ending.OUT_OF_STEPS.value
 
 
-@kernel
+@lean_kernel
 def _is_blown_away(world: World, air: Point) -> bool:
     vehicle = world.vehicle
     return speed_range_m_s(vehicle, (0.0, 0.0, 1.0), air, vehicle.limits.airspeed_m_s)[1] < 0
 
 
-@kernel
+@lean_kernel
 def _velocity(world: World, state: State, action: Point, air: Point) -> Point:
     limits = world.vehicle.limits
     dt_s, change_m_s = limits.step_s, limits.acceleration_m_s2 * limits.step_s
@@ -91,13 +90,13 @@ def _velocity(world: World, state: State, action: Point, air: Point) -> Point:
     return vx, vy, vz
 
 
-@kernel
+@lean_kernel
 def _land(world: World, state: State, targets: Floats, log: Floats) -> None:
     limits, goal = world.vehicle.limits, targets[state.targets - 1]
     top = (goal[0], goal[1], min(max(state.z, goal[LOW]), goal[HIGH]))
     speed_m_s, gap_m = (
         distance_m(STILL, (state.vx, state.vy, state.vz)),
-        distance_m(position(state), top),
+        distance_m(place(state), top),
     )
     dt_s = max(
         speed_m_s / limits.acceleration_m_s2,
@@ -112,7 +111,7 @@ def _land(world: World, state: State, targets: Floats, log: Floats) -> None:
         state.ending = Ending.ARRIVED.value
 
 
-@kernel
+@lean_kernel
 def _straight_up_or_down(
     world: World, state: State, targets: Floats, log: Floats, to_z: float, pad_z: float
 ) -> None:
@@ -124,7 +123,7 @@ def _straight_up_or_down(
     for piece in range(1, pieces + 1):
         if state.ending != Ending.FLYING.value:
             return
-        if _is_blown_away(world, wind_there(world.wind, world.ground, position(state), state.t_s)):
+        if _is_blown_away(world, wind_there(world.wind, world.ground, place(state), state.t_s)):
             state.ending = Ending.WIND.value
             return
         z = to_z + (from_z - to_z) * (1 - piece / pieces)

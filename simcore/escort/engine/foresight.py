@@ -6,18 +6,28 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.escort.engine.margins import clearance_m, sight_margin_m, station_m
+from simcore.escort.engine.margins import clearance_m, sight_margin_above_m, station_m
 from simcore.escort.engine.motion import respond, within_envelope
-from simcore.escort.engine.vectors import STILL, distance, minus, place, plus, point, square
 from simcore.escort.engine.world import STEP_S, Rules, World
-from simcore.kernels import kernel_with
-from simcore.site.distance import Point
+from simcore.kernels import unchecked_kernel
 from simcore.site.ground import ground_m
+from simcore.site.vectors import (
+    STILL,
+    Point,
+    distance_m,
+    minus,
+    place,
+    plus,
+    point_of,
+    put_point,
+    square,
+)
 
 HOLD_STEPS = 5
 JOINED_M, JOINED_M_S = 0.6, 1.5
 """So near the guide, in place and in velocity, the drone is on it."""
 _SPARE_M = 8.0
+_BLOCKED_M = -1e-6
 
 
 class Outset(NamedTuple):
@@ -36,9 +46,14 @@ class Witness(NamedTuple):
     row: int
     at: Point
     by_m: float
+    is_of_sight: bool
 
 
-@kernel_with(error_model="numpy")
+NO_FAULT, ASTRAY = 0, -1
+"""In place of a witness's row: the way keeps every bound, or it never comes back to the guide."""
+
+
+@unchecked_kernel
 def outset_at(world: World, step: int) -> Outset:
     rules, log = world.rules, world.log
     now = log[step]
@@ -52,7 +67,7 @@ def outset_at(world: World, step: int) -> Outset:
     return Outset(position, air, wind, step + rules.delay_steps, step * STEP_S)
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def towards_guide(rules: Rules, guide: np.ndarray, position: Point, step: int) -> Point:
     """The guide's own velocity, plus as much as closes the gap without overshooting."""
     last = len(guide) - 1
@@ -64,7 +79,7 @@ def towards_guide(rules: Rules, guide: np.ndarray, position: Point, step: int) -
     return plus(along, gap, gain)
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def held(rules: Rules, outset: Outset, command: Point) -> tuple[Point, Point, int]:
     """The position, the velocity and the step once the command has been held."""
     position, air, steps = outset.position, outset.air, HOLD_STEPS if rules.look_ahead_steps else 1
@@ -74,7 +89,7 @@ def held(rules: Rules, outset: Outset, command: Point) -> tuple[Point, Point, in
     return position, plus(air, outset.wind, 1.0), outset.step + steps
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def lead_shortfall_m(world: World, outset: Outset, command: Point) -> float:
     position, _, step = held(world.rules, outset, command)
     if step >= len(world.drive):
@@ -86,14 +101,14 @@ def lead_shortfall_m(world: World, outset: Outset, command: Point) -> float:
     return beyond_m + aside_m
 
 
-@kernel_with(error_model="numpy")
-def _roll_out(
+@unchecked_kernel
+def roll_out(
     world: World, outset: Outset, command: Point, path: Floats, until: int
 ) -> tuple[int, bool]:
     """Fills `path` as far as row `until`. Returns its last row, and whether it is on the guide."""
     rules, guide = world.rules, world.guide
     position, air, wind = outset.position, outset.air, outset.wind
-    path[0, 0], path[0, 1], path[0, 2] = position
+    put_point(path, 0, position)
     for row in range(1, until + 1):
         step = outset.step + row
         if step >= len(guide):
@@ -103,7 +118,7 @@ def _roll_out(
         air = respond(rules, air, minus(command, wind))
         gap_before = minus(position, place(guide[step - 1]))
         position = plus(position, plus(air, wind, 1.0), STEP_S)
-        path[row, 0], path[row, 1], path[row, 2] = position
+        put_point(path, row, position)
         gap = minus(position, place(guide[step]))
         is_near = row >= HOLD_STEPS and square(gap) < JOINED_M**2
         if is_near and square(minus(gap, gap_before)) < (JOINED_M_S * STEP_S) ** 2:
@@ -111,49 +126,45 @@ def _roll_out(
     return until, not rules.look_ahead_steps
 
 
-@kernel_with(error_model="numpy")
-def fault(
-    world: World, outset: Outset, command: Point, path: Floats, suspect: Witness, strict: bool
-) -> Witness:
-    """Where the way ahead breaks a bound; row 0 if nowhere. Unless `strict`, only clearance counts.
+@unchecked_kernel
+def fault(world: World, outset: Outset, command: Point, path: Floats, strict: bool) -> Witness:
+    """Where the way ahead first breaks a bound. Unless `strict`, only clearance counts."""
+    last, joins = roll_out(world, outset, command, path, len(path) - 1)
+    if strict and not joins:
+        return Witness(ASTRAY, STILL, 0.0, False)
+    return fault_in_rows(world, outset, path, 1, last, True, strict)
 
-    Like candidates fail at like rows, so the last one's is tried first. A margin changes no faster
-    than the ends of its line move, which spares most rows a query.
+
+@unchecked_kernel
+def fault_in_rows(
+    world: World, outset: Outset, path: Floats, first: int, last: int, body: bool, strict: bool
+) -> Witness:
+    """The same for some rows of a path, whose clearance is tested only with `body`.
+
+    A margin changes no faster than the ends of its line move, which spares most rows a query.
     """
     rules, guide, drive = world.rules, world.guide, world.drive
     sight_rate = 3.0 if rules.wavelength_m else 1.0
-    for is_first_look in (True, False):
-        until = suspect.row if is_first_look else len(path) - 1
-        if until <= 0:
-            continue
-        last, joins = _roll_out(world, outset, command, path, until)
-        if (
-            is_first_look
-            and last == until
-            and distance(point(path, last), suspect.at) < suspect.by_m
-        ):
-            return suspect
-        if strict and not joins and not is_first_look:
-            return suspect if suspect.row else Witness(-1, STILL, 0.0)
-        clear_m = seen_m = -math.inf
-        for row in range(until if is_first_look else 1, last + 1):
-            step, position = outset.step + row, point(path, row)
-            bounds, spare_m = guide[step], _SPARE_M if row < last else 0.0
-            moved_m = distance(position, point(path, row - 1))
-            driven_m = distance(place(drive[step]), place(drive[step - 1]))
-            clear_m, seen_m = clear_m - moved_m, seen_m - sight_rate * max(moved_m, driven_m)
-            height_m = position[2] - ground_m(world.ground, position[0], position[1])
-            floor_m = bounds.floor_m if strict else min(bounds.floor_m, rules.clearance_m)
-            if height_m < floor_m or (strict and height_m > bounds.ceiling_m):
-                return Witness(row, position, 0.0)
+    clear_m, seen_m = -math.inf if body else math.inf, -math.inf
+    for row in range(first, last + 1):
+        step, position = outset.step + row, point_of(path, row)
+        bounds, spare_m = guide[step], _SPARE_M if row < last else 0.0
+        moved_m = distance_m(position, point_of(path, row - 1))
+        driven_m = distance_m(place(drive[step]), place(drive[step - 1]))
+        clear_m, seen_m = clear_m - moved_m, seen_m - sight_rate * max(moved_m, driven_m)
+        height_m = position[2] - ground_m(world.ground, position[0], position[1])
+        floor_m = bounds.floor_m if strict else min(bounds.floor_m, rules.clearance_m)
+        if height_m < floor_m or (strict and height_m > bounds.ceiling_m):
+            return Witness(row, position, 0.0, False)
+        if clear_m < bounds.clearance_m:
+            cap_m = bounds.clearance_m + spare_m
+            clear_m = clearance_m(world, position, position, cap_m, outset.now_s)
             if clear_m < bounds.clearance_m:
-                cap_m = bounds.clearance_m + spare_m
-                clear_m = clearance_m(world, position, position, cap_m, outset.now_s)
-                if clear_m < bounds.clearance_m:
-                    return Witness(row, position, bounds.clearance_m - max(clear_m, 0.0))
-            if strict and seen_m < bounds.sight_m:
-                cap_m = bounds.sight_m + spare_m
-                seen_m = sight_margin_m(world, position, step, cap_m, outset.now_s)
-                if seen_m < bounds.sight_m - 1e-9:
-                    return Witness(row, position, (bounds.sight_m - max(seen_m, 0.0)) / sight_rate)
-    return Witness(0, STILL, 0.0)
+                return Witness(row, position, bounds.clearance_m - max(clear_m, 0.0), False)
+        if strict and seen_m < bounds.sight_m:
+            cap_m = bounds.sight_m + spare_m
+            seen_m = sight_margin_above_m(world, position, step, cap_m, outset.now_s, _BLOCKED_M)
+            if seen_m < bounds.sight_m - 1e-9:
+                by_m = (bounds.sight_m - max(seen_m, 0.0)) / sight_rate
+                return Witness(row, position, by_m, True)
+    return Witness(NO_FAULT, STILL, 0.0, False)

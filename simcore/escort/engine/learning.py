@@ -7,11 +7,10 @@ import numpy as np
 from simcore.arrays import Floats
 from simcore.escort.engine.margins import clearance_m, on_route
 from simcore.escort.engine.step import reference
-from simcore.escort.engine.vectors import distance, minus, place, plus, square
 from simcore.escort.engine.world import STEP_S, World
-from simcore.kernels import kernel
+from simcore.kernels import kernel_with, unchecked_kernel
 from simcore.site.clearance import segment_clearance
-from simcore.site.distance import Point, between
+from simcore.site.vectors import Point, between, distance_m, minus, place, plus, square
 
 SAMPLES = 64
 SOFTNESS_M = 0.1
@@ -35,7 +34,7 @@ REWARD_TERMS = (
 )
 
 
-@kernel
+@kernel_with(error_model="numpy")
 def soft_margins_m(world: World, drone: Point, step: int, t_s: float) -> tuple[float, float]:
     """The paper's sampled soft minima, (32) and (33): the proximity and the signed margin.
 
@@ -54,7 +53,7 @@ def soft_margins_m(world: World, drone: Point, step: int, t_s: float) -> tuple[f
     return nearest_m - SOFTNESS_M * math.log(unsigned), least_m - SOFTNESS_M * math.log(signed)
 
 
-@kernel
+@unchecked_kernel
 def risk(proximity_m: float, margin_m: float) -> float:
     """The paper's (34) to (36)."""
     if margin_m <= 0:
@@ -63,7 +62,7 @@ def risk(proximity_m: float, margin_m: float) -> float:
     return float((share * share * (3 - 2 * share)) ** RISK_POWER)
 
 
-@kernel
+@unchecked_kernel
 def heading(world: World, step: int) -> tuple[float, float]:
     """East and north of the route's direction beside the drone, rounded off at corners."""
     along_m = world.drive[step].progress_m + world.log[step].lead_m
@@ -73,7 +72,7 @@ def heading(world: World, step: int) -> tuple[float, float]:
     return ((x1 - x0) / chord_m, (y1 - y0) / chord_m) if chord_m > 1e-6 else (east, north)
 
 
-@kernel
+@unchecked_kernel
 def observe(world: World, step: int, out: Floats) -> tuple[float, float]:
     """Writes `OBSERVED` to `out`, and returns the `heading`."""
     rules, now, guide, drive = world.rules, world.log[step], world.guide, world.drive
@@ -118,7 +117,7 @@ def observe(world: World, step: int, out: Floats) -> tuple[float, float]:
     return east, north
 
 
-@kernel
+@unchecked_kernel
 def reward_terms(world: World, step: int, out: Floats) -> None:
     """Adds `REWARD_TERMS` to `out`, for the step that led to `step`."""
     rules, before, now = world.rules, world.log[step - 1], world.log[step]
@@ -126,9 +125,9 @@ def reward_terms(world: World, step: int, out: Floats) -> None:
     proximity_m, margin_m = SAFE_M, now.sight_m
     if 0 < margin_m < SAFE_M + 20 * SOFTNESS_M:
         proximity_m, margin_m = soft_margins_m(world, place(now), step, step * STEP_S)
-    was_m = distance(place(before), reference(world, step - 1))
+    was_m = distance_m(place(before), reference(world, step - 1))
     terms = (
-        was_m - distance(place(now), reference(world, step)),
+        was_m - distance_m(place(now), reference(world, step)),
         1.0 if step == len(world.log) - 1 else 0.0,
         now.power_w * STEP_S,
         STEP_S,

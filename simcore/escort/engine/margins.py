@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.escort.engine.vectors import distance, place
 from simcore.escort.engine.world import World
-from simcore.kernels import kernel_with
-from simcore.site.clearance import segment_clearance
-from simcore.site.distance import Point, between
+from simcore.kernels import kernel_with, unchecked_kernel
+from simcore.site.clearance import nearest, segment_clearance
 from simcore.site.ground import ground_clearance
+from simcore.site.vectors import Point, between, distance_m, place, point_of
 
 COVERED_M = -1.0
 """The margin is at most this in a tunnel, whose roof no map gives."""
@@ -20,16 +19,24 @@ _DOUBT = 0.3
 """Where a route passes a place twice, the pass nearer the reference counts, by this weight."""
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def sight_margin_m(world: World, drone: Point, step: int, cap_m: float, t_s: float) -> float:
     """The least signed distance along the whole sight line: the paper's (33) without samples.
 
     For a radio, it is from the part of the Fresnel zone that must stay free, and no more than
     what is left of the range. Obstacles count if they have appeared by `t_s`.
     """
+    return sight_margin_above_m(world, drone, step, cap_m, t_s, -math.inf)
+
+
+@unchecked_kernel
+def sight_margin_above_m(
+    world: World, drone: Point, step: int, cap_m: float, t_s: float, enough_m: float
+) -> float:
+    """Exact only above `enough_m`, since how deep a blocked line goes is dear to find."""
     rules, vehicle = world.rules, world.drive[step]
     antenna = place(vehicle)
-    length_m = distance(drone, antenna)
+    length_m = distance_m(drone, antenna)
     cap_m = min(cap_m, rules.range_m - length_m, COVERED_M if vehicle.covered else cap_m)
     widest_m = FRESNEL_SHARE * math.sqrt(rules.wavelength_m * length_m) / 2
     # The zone is a stack of capsules, each as wide as the zone's widest within it. The first is
@@ -38,7 +45,7 @@ def sight_margin_m(world: World, drone: Point, step: int, cap_m: float, t_s: flo
     for level in range(_FRESNEL_LEVELS):
         end = (1 - math.sqrt(1 - (level / _FRESNEL_LEVELS) ** 2)) / 2
         a, b = between(drone, antenna, end), between(antenna, drone, end)
-        found_m = segment_clearance(world.blocks_sight, a, b, at_most_m, t_s)[0]
+        found_m = nearest(world.blocks_sight, a, b, at_most_m, t_s, enough_m)[0]
         if widest_m > 0 or world.ground.least_cosine < 1:
             found_m = ground_clearance(world.ground, a, b, found_m)
         margin_m = min(margin_m, found_m - widest_m * (level + 1) / _FRESNEL_LEVELS)
@@ -47,7 +54,7 @@ def sight_margin_m(world: World, drone: Point, step: int, cap_m: float, t_s: flo
     return margin_m
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def clearance_m(world: World, a: Point, b: Point, cap_m: float, t_s: float) -> float:
     """From all that the drone must keep off. Flat ground is left to the floor."""
     found_m = segment_clearance(world.blocks_flight, a, b, cap_m, t_s)[0]
@@ -56,7 +63,7 @@ def clearance_m(world: World, a: Point, b: Point, cap_m: float, t_s: float) -> f
     return found_m
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def station_m(world: World, drone: Point, step: int) -> tuple[float, float]:
     """The lead, which is the paper's (4) along the route, and the distance from the route."""
     route, vehicle, wanted_m = world.route, world.drive[step], world.rules.lead_m
@@ -84,7 +91,7 @@ def station_m(world: World, drone: Point, step: int) -> tuple[float, float]:
     return lead_m, side_m
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def on_route(route: Floats, along_m: float) -> tuple[float, float, float, float]:
     """x, y and the direction's east and north. Beyond its ends, the route runs straight on."""
     low, high = 0, len(route) - 1
@@ -102,7 +109,7 @@ def sight_margins_m(world: World, places: Floats, step: int, t_s: float) -> Floa
     """The margin from each of many places, up to ten metres, or -inf where none may be flown."""
     margins_m, needed_m = np.empty(len(places)), world.rules.clearance_m + 0.5
     for index in range(len(places)):
-        drone = (places[index, 0], places[index, 1], places[index, 2])
+        drone = point_of(places, index)
         is_clear = clearance_m(world, drone, drone, needed_m, t_s) >= needed_m
         margins_m[index] = sight_margin_m(world, drone, step, 10.0, t_s) if is_clear else -math.inf
     return margins_m

@@ -3,14 +3,13 @@
 import math
 
 from simcore.energy.rotorcraft import Rotorcraft, power_w
-from simcore.escort.engine.vectors import minus, plus, square
 from simcore.escort.engine.world import STEP_S, PowerModel, Rules
 from simcore.flight.aircraft import GRAVITY_M_S2
-from simcore.kernels import kernel_with
-from simcore.site.distance import Point
+from simcore.kernels import unchecked_kernel
+from simcore.site.vectors import Point, minus, plus, square
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def within_envelope(rules: Rules, velocity: Point, wind: Point) -> Point:
     """The nearest velocity over the ground that the drone can fly in this wind."""
     east, north = velocity[0] - wind[0], velocity[1] - wind[1]
@@ -21,7 +20,7 @@ def within_envelope(rules: Rules, velocity: Point, wind: Point) -> Point:
     return wind[0] + share * east, wind[1] + share * north, up
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def respond(rules: Rules, air: Point, wanted_air: Point) -> Point:
     """The paper's first-order lag, and a limit to the acceleration."""
     gap = minus(wanted_air, air)
@@ -31,7 +30,7 @@ def respond(rules: Rules, air: Point, wanted_air: Point) -> Point:
     return plus(air, gap, share)
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def flight_power_w(craft: Rotorcraft, model: int, air: Point, acceleration: Point) -> float:
     """The paper's (38) to (40), with the thrust ratio of one of its three models."""
     speed_m_s = math.sqrt(air[0] ** 2 + air[1] ** 2)

@@ -12,20 +12,22 @@ import numpy as np
 
 from simcore.arrays import Floats
 from simcore.escort.engine.foresight import (
+    NO_FAULT,
     Outset,
     Witness,
     fault,
+    fault_in_rows,
     held,
     lead_shortfall_m,
+    roll_out,
     towards_guide,
 )
 from simcore.escort.engine.margins import clearance_m, sight_margin_m
 from simcore.escort.engine.motion import flight_power_w, within_envelope
-from simcore.escort.engine.vectors import STILL, minus, plus, point, square
 from simcore.escort.engine.world import STEP_S, Verdict, World
-from simcore.kernels import kernel_with
-from simcore.site.distance import Point
+from simcore.kernels import kernel_with, unchecked_kernel
 from simcore.site.ground import ground_m
+from simcore.site.vectors import STILL, Point, minus, plus, point_of, put_point, square
 
 SCALES = (1.0, 0.75, 0.5, 0.25, 1.25)
 SIDEWAYS_M_S = (0.0, 1.0, -1.0, 2.5, -2.5, 5.0, -5.0, 8.0, -8.0)
@@ -37,6 +39,7 @@ CLEARANCE_WEIGHT, SIGHT_WEIGHT, LEAD_WEIGHT, SPEED_WEIGHT, CHANGE_WEIGHT = 1e6, 
 """Of (16). So far apart that they rank: clearance, then sight, then the lead."""
 _COST, _GROUP, _ROWS = 3, 16, 240
 """The candidates' table has a column for each axis, then one for each round's cost."""
+_BALLS = 16
 
 
 @kernel_with(error_model="numpy")
@@ -45,30 +48,70 @@ def shield(world: World, step: int, desired: Point, outset: Outset) -> tuple[Poi
     rules = world.rules
     count = CANDIDATES if rules.look_ahead_steps else CANDIDATES - 1
     table, path = np.empty((_ROWS, 5)), np.empty((max(rules.look_ahead_steps, 1) + 1, 3))
+    minima, balls = np.empty(_ROWS // _GROUP), np.empty((_BALLS, 4))
     _fill_candidates(world, step, desired, outset, table)
-    table[count:, _COST], table[:, _COST + 1] = math.inf, math.inf
-    witness = Witness(0, STILL, 0.0)
+    for index in range(_ROWS):
+        table[index, _COST + 1] = math.inf
+        if index >= count:
+            table[index, _COST] = math.inf
+    suspect, known = Witness(NO_FAULT, STILL, 0.0, False), 0
     for verdict in range(2 if rules.look_ahead_steps else 1):
         # In the second round, those that were passed over for their lead alone.
         column = _COST + verdict
-        minima = _group_minima(table, column)
+        for group in range(len(minima)):
+            minima[group] = _least_in(table, column, group)[1]
         for _ in range(count):
             index = _take_least(table, column, minima)
             if index < 0:
                 break
-            command = point(table, index)
+            command = point_of(table, index)
+            if suspect.row > 0:
+                fails, known = _fails_alike(world, outset, command, path, suspect, balls, known)
+                if fails:
+                    continue
             shortfall_m = 0.0 if verdict else lead_shortfall_m(world, outset, command)
             if shortfall_m > 0:
                 table[index, _COST + 1] = LEAD_WEIGHT * shortfall_m + _unrest(world, step, command)
                 continue
-            witness = fault(world, outset, command, path, witness, True)
-            if not witness.row:
+            witness = fault(world, outset, command, path, True)
+            if witness.row == NO_FAULT:
                 return command, verdict
+            if witness.row > 0:
+                suspect, known = witness, _remember(witness, balls, 0)
     if rules.look_ahead_steps:
-        command = point(table, count - 1)
-        if not fault(world, outset, command, path, Witness(0, STILL, 0.0), False).row:
+        command = point_of(table, count - 1)
+        if fault(world, outset, command, path, False).row == NO_FAULT:
             return command, Verdict.GUIDED.value
     return _recover(world, step, outset, table[:count]), Verdict.RECOVERY.value
+
+
+@unchecked_kernel
+def _fails_alike(
+    world: World,
+    outset: Outset,
+    command: Point,
+    path: Floats,
+    suspect: Witness,
+    balls: Floats,
+    known: int,
+) -> tuple[bool, int]:
+    """Like candidates fail at like rows, and often where `known` others have shown that all do."""
+    row = suspect.row
+    if roll_out(world, outset, command, path, row)[0] < row:
+        return False, known
+    for ball in range(min(known, _BALLS)):
+        if square(minus(point_of(path, row), point_of(balls, ball))) < balls[ball, 3]:
+            return True, known
+    witness = fault_in_rows(world, outset, path, row, row, not suspect.is_of_sight, True)
+    return (False, known) if witness.row == NO_FAULT else (True, _remember(witness, balls, known))
+
+
+@unchecked_kernel
+def _remember(witness: Witness, balls: Floats, known: int) -> int:
+    """Its place and the square of its reach take the oldest row. Gives the new count."""
+    put_point(balls, known % _BALLS, witness.at)
+    balls[known % _BALLS, 3] = witness.by_m**2
+    return known + 1
 
 
 @kernel_with(error_model="numpy")
@@ -97,29 +140,21 @@ def _fill_candidates(
                 if index == first + rung:
                     climbing_w = flight_power_w(craft, model, (0.0, 0.0, z - wind[2]), STILL)
                     vertical_w[rung] = climbing_w - hover_w
-                table[index, 0], table[index, 1], table[index, 2] = x, y, z
+                put_point(table, index, (x, y, z))
                 table[index, _COST] = per_w * (level_w + vertical_w[rung])
                 index += 1
     for extra in (STILL, towards_guide(rules, world.guide, outset.position, outset.step)):
         command = within_envelope(rules, extra, wind)
-        table[index, 0], table[index, 1], table[index, 2] = command
+        put_point(table, index, command)
         table[index, _COST] = per_w * flight_power_w(craft, model, minus(command, wind), STILL)
         index += 1
     for index in range(CANDIDATES):
-        command = point(table, index)
+        command = point_of(table, index)
         change = rules.change_weight * square(minus(command, before))
         table[index, _COST] += square(minus(command, desired)) + change
 
 
-@kernel_with(error_model="numpy")
-def _group_minima(table: Floats, column: int) -> Floats:
-    minima = np.empty(_ROWS // _GROUP)
-    for group in range(len(minima)):
-        minima[group] = _least_in(table, column, group)[1]
-    return minima
-
-
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def _least_in(table: Floats, column: int, group: int) -> tuple[int, float]:
     best, least = -1, math.inf
     for index in range(group * _GROUP, (group + 1) * _GROUP):
@@ -128,7 +163,7 @@ def _least_in(table: Floats, column: int, group: int) -> tuple[int, float]:
     return best, least
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def _take_least(table: Floats, column: int, minima: Floats) -> int:
     """Strikes it off. Few are ever needed, so this beats sorting. -1 when none is left."""
     group = 0
@@ -141,19 +176,19 @@ def _take_least(table: Floats, column: int, minima: Floats) -> int:
     return best
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def _unrest(world: World, step: int, command: Point) -> float:
     now = world.log[step]
     change = minus(command, (now.safe_x, now.safe_y, now.safe_z))
     return SPEED_WEIGHT * square(command) + CHANGE_WEIGHT * square(change)
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def _recover(world: World, step: int, outset: Outset, candidates: Floats) -> Point:
     """The paper's (16). With a look-ahead, clearance is judged all the way to a stop."""
     rules, best, least = world.rules, 0, math.inf
     for index in range(len(candidates)):
-        command = point(candidates, index)
+        command = point_of(candidates, index)
         position, velocity, then = held(rules, outset, command)
         then, stop = min(then, len(world.drive) - 1), position
         if rules.look_ahead_steps:
@@ -172,4 +207,4 @@ def _recover(world: World, step: int, outset: Outset, candidates: Floats) -> Poi
             cost += SIGHT_WEIGHT * (bounds.sight_m - seen_m)
         if cost < least:
             best, least = index, cost
-    return point(candidates, best)
+    return point_of(candidates, best)

@@ -4,19 +4,18 @@ from simcore.escort.engine.foresight import outset_at, towards_guide
 from simcore.escort.engine.margins import on_route, sight_margin_m, station_m
 from simcore.escort.engine.motion import flight_power_w, respond, within_envelope
 from simcore.escort.engine.shield import shield
-from simcore.escort.engine.vectors import STILL, distance, minus, place, plus
 from simcore.escort.engine.world import FAR_M, STEP_S, Phase, World
-from simcore.kernels import kernel_with
+from simcore.kernels import unchecked_kernel
 from simcore.site.clearance import segment_clearance
-from simcore.site.distance import Point
 from simcore.site.ground import ground_clearance, ground_m
+from simcore.site.vectors import STILL, Point, distance_m, minus, place, plus
 from simcore.site.wind import wind_at
 
 WIND_MEMORY_S = 1.0
 """The autopilot steers against the wind of about the last second, so gusts still push it."""
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def advance(world: World, step: int, desired: Point) -> tuple[int, float, float]:
     """Writes the next row of the log. Returns its verdict, clearance and state of charge."""
     rules, log, t_s = world.rules, world.log, step * STEP_S
@@ -29,7 +28,7 @@ def advance(world: World, step: int, desired: Point) -> tuple[int, float, float]
         wanted = within_envelope(rules, wanted, outset.wind)
     safe, verdict = shield(world, step, wanted, outset)
     then.safe_x, then.safe_y, then.safe_z = safe
-    then.intervention_m_s, then.verdict = distance(safe, asked), verdict
+    then.intervention_m_s, then.verdict = distance_m(safe, asked), verdict
     then.phase = Phase.SCOUTING.value if now.phase == Phase.DOCKED.value else now.phase
 
     due = log[max(step + 1 - rules.delay_steps, 0)]
@@ -53,7 +52,7 @@ def advance(world: World, step: int, desired: Point) -> tuple[int, float, float]
     return verdict, then.clearance_m, then.soc
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def measure(world: World, step: int, came_from: Point) -> None:
     """Fills in what follows from a row's position."""
     row, t_s = world.log[step], step * STEP_S
@@ -68,7 +67,7 @@ def measure(world: World, step: int, came_from: Point) -> None:
     row.clearance_m = segment_clearance(world.solids, came_from, position, below_m, t_s)[0]
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def reference(world: World, step: int) -> Point:
     """The paper's (7) along the route, at the scenario's height."""
     rules = world.rules
@@ -77,14 +76,14 @@ def reference(world: World, step: int) -> Point:
     return x, y, ground_m(world.ground, x, y) + rules.height_m
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def along_guide(world: World, step: int) -> Point:
     """The command that flies the guide."""
     outset = outset_at(world, step)
     return towards_guide(world.rules, world.guide, outset.position, outset.step)
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def chase(world: World, step: int, speed_m_s: float) -> Point:
     """The paper's baselines: at one speed while behind the reference, else hover.
 
@@ -96,5 +95,5 @@ def chase(world: World, step: int, speed_m_s: float) -> Point:
     if progress_m + now.lead_m >= wanted_m:
         return 0.0, 0.0, up_m_s
     x, y, _, _ = on_route(world.route, progress_m + now.lead_m + speed_m_s)
-    share = speed_m_s / (distance((x, y, 0.0), (now.x, now.y, 0.0)) + 1e-9)
+    share = speed_m_s / (distance_m((x, y, 0.0), (now.x, now.y, 0.0)) + 1e-9)
     return share * (x - now.x), share * (y - now.y), up_m_s

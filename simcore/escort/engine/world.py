@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
+from numba.core.imputils import impl_ret_borrowed
+from numba.core.runtime.context import NRTContext
 from numba.experimental import structref
+from numba.extending import lower_getattr_generic
 
 from simcore.arrays import Floats
 from simcore.energy.rotorcraft import Rotorcraft
@@ -106,6 +109,14 @@ class Rules(NamedTuple):
 @structref.register
 class _WorldType(types.StructRef):
     pass
+
+
+@lower_getattr_generic(_WorldType)  # type: ignore[no-untyped-call, untyped-decorator]
+def _read_field(context: Any, builder: Any, kind: Any, world: Any, name: str) -> Any:
+    """As numba does it, but also in lean kernels, to which it denies its runtime."""
+    counting = context.subtarget(nrt=NRTContext(context, True))  # type: ignore[no-untyped-call]
+    fields = structref._Utils(counting, builder, kind).get_data_struct(world)  # type: ignore[no-untyped-call]
+    return impl_ret_borrowed(context, builder, kind.field_dict[name], getattr(fields, name))  # type: ignore[no-untyped-call]
 
 
 class World(structref.StructRefProxy):

@@ -3,11 +3,10 @@
 import math
 
 from simcore.escort.engine.margins import clearance_m, sight_margin_m
-from simcore.escort.engine.vectors import distance, minus, place, square
 from simcore.escort.engine.world import STEP_S, Rules, World
-from simcore.kernels import kernel_with
+from simcore.kernels import unchecked_kernel
 from simcore.site.clearance import is_clear
-from simcore.site.distance import Point, between
+from simcore.site.vectors import Point, between, distance_m, minus, place, square
 
 KNOT_STEPS = 10
 """A plan has a knot each second. Knot i stands half a second before second i."""
@@ -19,7 +18,7 @@ SPEED_SHARE, ACCELERATION_SHARE = 0.97, 0.7
 """What a plan may use. The rest is for getting back on to it."""
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def leg_cost(world: World, a: Point, b: Point, first_step: int, t_s: float) -> float:
     """For coming near obstacles and losing sight, on a second's flight from a to b."""
     rules, drive = world.rules, world.drive
@@ -27,13 +26,13 @@ def leg_cost(world: World, a: Point, b: Point, first_step: int, t_s: float) -> f
     short_m = wanted_m - clearance_m(world, a, b, wanted_m, t_s)
     if short_m > 0.75 * BUFFER_M:
         return COLLISION * short_m
-    cost, seen_m, moved_m = 1000 * short_m**2, -math.inf, distance(a, b) / KNOT_STEPS
+    cost, seen_m, moved_m = 1000 * short_m**2, -math.inf, distance_m(a, b) / KNOT_STEPS
     for offset in range(2, KNOT_STEPS + 1, 2):
         step = first_step + offset
         if not 1 < step < len(drive):
             continue
         vehicle = drive[step]
-        seen_m -= max(2 * moved_m, distance(place(vehicle), place(drive[step - 2])))
+        seen_m -= max(2 * moved_m, distance_m(place(vehicle), place(drive[step - 2])))
         wanted_m = min(rules.sight_m + BUFFER_M, 0.95 * vehicle.room_m)
         if seen_m >= wanted_m or vehicle.blind:
             continue
@@ -48,7 +47,7 @@ def leg_cost(world: World, a: Point, b: Point, first_step: int, t_s: float) -> f
     return cost
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def motion_cost(rules: Rules, velocity: Point, before: Point, wind: Point) -> float:
     """For flying faster, or turning harder, than a plan may."""
     air = minus(velocity, wind)
@@ -62,7 +61,7 @@ def motion_cost(rules: Rules, velocity: Point, before: Point, wind: Point) -> fl
     return 10 * over_m_s**2 + over_m_s2**2
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def station_cost(
     world: World, step: int, lead_m: float, side_m: float, height_m: float, aim_m: float
 ) -> tuple[float, float]:

@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.escort.engine.vectors import minus, point, square
 from simcore.escort.engine.world import World
 from simcore.escort.guide.costs import COLLISION, KNOT_STEPS, leg_cost, motion_cost, station_cost
-from simcore.kernels import kernel_with
-from simcore.site.distance import Point
+from simcore.kernels import kernel_with, unchecked_kernel
 from simcore.site.ground import ground_m
+from simcore.site.vectors import Point, minus, point_of, put_point, square
 from simcore.site.wind import wind_at
 
 STRIDE = 4
@@ -33,7 +32,7 @@ class Lattice(NamedTuple):
     heights_m: Floats
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def _node(world: World, lattice: Lattice, station: int, cell: int) -> Point:
     spine, levels = lattice.spine, len(lattice.heights_m)
     side_m = lattice.sides_m[cell // levels]
@@ -60,8 +59,8 @@ def search(
     size = WINDOW * cells
     # Of the nodes alive, at the last knot and at this one: cost, place, velocity and node.
     alive, born = np.zeros((size, 8)), np.zeros((size, 8))
-    alive[0, 1], alive[0, 2], alive[0, 3] = point(knots, 1)
-    alive[0, 4], alive[0, 5], alive[0, 6] = minus(point(knots, 1), point(knots, 0))
+    alive[0, 1], alive[0, 2], alive[0, 3] = point_of(knots, 1)
+    alive[0, 4], alive[0, 5], alive[0, 6] = minus(point_of(knots, 1), point_of(knots, 0))
     alive[0, 7], count, low = -1, 1, windows[2]
     # Each node that ever lived: its place, and the row of the one that it came from.
     trail, trail_end, alive_from = np.zeros((_SHELVES * size, 4)), 1, 0
@@ -98,9 +97,9 @@ def search(
                             bounds, pull = station_cost(
                                 world, step, lead_m, side_m, height_m, aim_m
                             )
-                            places[slot, 0], places[slot, 1], places[slot, 2] = x, y, z
+                            put_point(places, slot, (x, y, z))
                             places[slot, 3] = bounds + pull
-                        velocity = minus(point(places, slot), here)
+                        velocity = minus(point_of(places, slot), here)
                         offer = alive[row, 0] + places[slot, 3] + 2 * max(velocity[2], 0.0)
                         offer += 0.1 * square(minus(velocity, before))
                         if offer < offers[slot]:
@@ -121,7 +120,7 @@ def search(
                 if offers[slot] > limit:
                     floor = min(floor, offers[slot])
                     continue
-                row, there = parents[slot], point(places, slot)
+                row, there = parents[slot], point_of(places, slot)
                 here = (alive[row, 1], alive[row, 2], alive[row, 3])
                 cost = offers[slot] + leg_cost(world, here, there, step - KNOT_STEPS, t_s)
                 offers[slot] = math.inf
@@ -133,12 +132,12 @@ def search(
                 born[count, 1], born[count, 2], born[count, 3] = there
                 born[count, 4], born[count, 5], born[count, 6] = minus(there, here)
                 end = trail_end + count
-                trail[end, 0], trail[end, 1], trail[end, 2] = there
+                put_point(trail, end, there)
                 trail[end, 3] = alive_from + row
                 count += 1
         alive, born, alive_from, trail_end = born, alive, trail_end, trail_end + count
 
     row = alive_from + best_row
     for knot in range(len(knots) - 1, 1, -1):
-        knots[knot, 0], knots[knot, 1], knots[knot, 2] = point(trail, row)
+        put_point(knots, knot, point_of(trail, row))
         row = int(trail[row, 3])

@@ -6,22 +6,17 @@ import numpy as np
 
 from simcore.arrays import Floats
 from simcore.escort.course import Course, places
-from simcore.escort.engine.margins import clearance_m, sight_margin_m, station_m
-from simcore.escort.engine.vectors import place
 from simcore.escort.engine.world import STEP_S, World
+from simcore.escort.guide.bounds import EASE_M, set_bounds
 from simcore.escort.guide.costs import KNOT_STEPS
 from simcore.escort.guide.lattice import STRIDE, Lattice, search
 from simcore.escort.guide.polish import DRAWS, polish
-from simcore.kernels import kernel_with
-from simcore.site.ground import ground_m
 
 BENDS, THRIFTY_BENDS = 40, 500
 """Tried for each knot."""
 _SLACKS = (60.0, 600.0, 6000.0)
 _FORESIGHT_KNOTS = 20
 _BATCH = 100_000
-_EASE_M = 0.4
-"""How far the drone may stray from a guide that is at its own limit."""
 
 
 class Planner:
@@ -53,7 +48,7 @@ class Planner:
             rows = self.write(knots, first_step, last_step, aim_m)
             blind = course.drive["blind"][first_step : last_step + 1] > 0
             bad = (rows["sight_m"] < 0) & ~blind
-            bad |= rows["clearance_m"] < course.rules.clearance_m - _EASE_M
+            bad |= rows["clearance_m"] < course.rules.clearance_m - EASE_M
             # A wider search can keep trouble from starting, but seldom ends it sooner.
             bad[1:] &= ~bad[:-1]
             troubled[:] = False
@@ -78,38 +73,5 @@ class Planner:
         u = past[:, None] / KNOT_STEPS
         ends = knots[knot] * (1 - u) ** 2 / 2 + knots[knot + 2] * u**2 / 2
         rows["x"], rows["y"], rows["z"] = (ends + knots[knot + 1] * (0.5 + u - u**2)).T
-        _set_bounds(self._world, first_step, last_step, aim_m > 0)
+        set_bounds(self._world, first_step, last_step, aim_m > 0)
         return rows
-
-
-@kernel_with(error_model="numpy")
-def _set_bounds(world: World, first_step: int, last_step: int, is_scouting: bool) -> None:
-    rules, t_s = world.rules, first_step * STEP_S
-    for step in range(first_step, last_step + 1):
-        row, vehicle = world.guide[step], world.drive[step]
-        here = place(row)
-        clear_m = clearance_m(world, here, here, rules.clearance_m + _EASE_M, t_s) - _EASE_M
-        seen_m = sight_margin_m(world, here, step, rules.sight_m + _EASE_M, t_s)
-        height_m = row.z - ground_m(world.ground, row.x, row.y)
-        lead_m, side_m = station_m(world, here, step)
-        is_lost = vehicle.blind > 0 or seen_m <= 0
-        row.takes_over = is_lost or (is_scouting and height_m < rules.floor_m - _EASE_M)
-        row.clearance_m = min(max(clear_m, rules.radius_m + _EASE_M), rules.clearance_m)
-        row.sight_m = (
-            -math.inf if is_lost else min(max(seen_m - _EASE_M, seen_m / 2), rules.sight_m)
-        )
-        row.floor_m = min(height_m - _EASE_M, rules.floor_m) if is_scouting else rules.radius_m + 1
-        row.ceiling_m = max(height_m + _EASE_M, rules.ceiling_m)
-        least_m = min(rules.lead_m / 3, rules.reach_m - vehicle.progress_m)
-        row.least_lead_m, row.most_lead_m, row.side_m = least_m, 2 * rules.lead_m, rules.side_m
-        if rules.look_ahead_steps or row.takes_over:
-            row.least_lead_m = min(least_m, lead_m - 2 * _EASE_M)
-            row.most_lead_m = max(2 * rules.lead_m, lead_m + 2 * _EASE_M)
-            row.side_m = max(rules.side_m, side_m + 2 * _EASE_M)
-        else:
-            row.sight_m, row.clearance_m = rules.sight_m, rules.clearance_m
-        if not is_scouting:
-            row.least_lead_m, row.most_lead_m = -math.inf, math.inf
-        if not rules.look_ahead_steps and not vehicle.blind and height_m >= rules.floor_m - _EASE_M:
-            # The paper's Shield finds its own way back into sight.
-            row.takes_over, row.sight_m = False, rules.sight_m

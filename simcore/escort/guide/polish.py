@@ -7,11 +7,11 @@ import numpy as np
 from simcore.arrays import Floats
 from simcore.escort.engine.margins import station_m
 from simcore.escort.engine.motion import flight_power_w
-from simcore.escort.engine.vectors import minus, plus, point, square
 from simcore.escort.engine.world import World
 from simcore.escort.guide.costs import KNOT_STEPS, leg_cost, motion_cost, station_cost
-from simcore.kernels import kernel_with
+from simcore.kernels import kernel_with, unchecked_kernel
 from simcore.site.ground import ground_m
+from simcore.site.vectors import minus, plus, point_of, put_point, square
 from simcore.site.wind import wind_at
 
 DRAWS = 5
@@ -19,13 +19,16 @@ DRAWS = 5
 _WIDEST = 30
 
 
-@kernel_with(error_model="numpy")
+@unchecked_kernel
 def _knot_cost(
     world: World, knots: Floats, knot: int, first_step: int, aim_m: float, thrifty: bool
 ) -> float:
     """Of the second around a knot, but for its geometry."""
-    rules, here, last = world.rules, point(knots, knot), len(world.drive) - 1
-    before, velocity = minus(here, point(knots, knot - 1)), minus(point(knots, knot + 1), here)
+    rules, here, last = world.rules, point_of(knots, knot), len(world.drive) - 1
+    before, velocity = (
+        minus(here, point_of(knots, knot - 1)),
+        minus(point_of(knots, knot + 1), here),
+    )
     change = minus(velocity, before)
     step = first_step + knot * KNOT_STEPS - KNOT_STEPS // 2
     height_m = here[2] - ground_m(world.ground, here[0], here[1])
@@ -71,9 +74,10 @@ def polish(
             first = max(math.ceil(middle - width), 2)
             last = min(int(middle + width), count - 1)
             for knot in range(first, last + 1):
-                kept[knot, 0], kept[knot, 1], kept[knot, 2] = here = point(knots, knot)
+                here = point_of(knots, knot)
+                put_point(kept, knot, here)
                 share = (1 - ((knot - middle) / width) ** 2) ** 2
-                knots[knot, 0], knots[knot, 1], knots[knot, 2] = plus(here, way, size_m * share)
+                put_point(knots, knot, plus(here, way, size_m * share))
             budget = 0.0
         end = min(last + 2, count)
         for knot in range(first - 1, end):
@@ -84,7 +88,7 @@ def polish(
         for knot in range(first, end):
             if budget > 0:
                 step = first_step + (knot - 1) * KNOT_STEPS - KNOT_STEPS // 2
-                a, b = point(knots, knot - 1), point(knots, knot)
+                a, b = point_of(knots, knot - 1), point_of(knots, knot)
                 tried[knot, 1] = leg_cost(world, a, b, step, t_s)
                 budget -= tried[knot, 1]
         if budget > 0:
@@ -93,4 +97,4 @@ def polish(
                 costs[knot, 0], costs[knot, 1] = tried[knot, 0], tried[knot, 1]
         else:
             for knot in range(first, last + 1):
-                knots[knot, 0], knots[knot, 1], knots[knot, 2] = point(kept, knot)
+                put_point(knots, knot, point_of(kept, knot))
