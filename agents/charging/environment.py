@@ -90,7 +90,8 @@ class ChargingEnvironment(StudyEnvironment):
 
     def step(self, action: Singles) -> Step:
         """The reward is the charging paper's (53)."""
-        scheduler, fallbacks, used = self.scheduler, self.scheduler.fallbacks, self.scheduler.used()
+        scheduler, fallbacks = self.scheduler, self.scheduler.fallbacks
+        used = {slot.option.station: scheduler.used(slot.option.station) for slot in self.slots}
         chosen = scheduler.carry_out(self.request, self.slots, action)
         scheduler.told, station = chosen.option, chosen.option.station
         least_stop_s = min(slot.stop_s for slot in self.slots)
@@ -98,7 +99,7 @@ class ChargingEnvironment(StudyEnvironment):
         reward = (
             predicted
             - (_DYNAMIC_LOAD if station.settings.dynamic else _STATIC_LOAD) * min(chosen.booked, 1)
-            + _LOW_LOAD_BONUS * (1 - used[station.index])
+            + _LOW_LOAD_BONUS * (1 - used[station])
             - _FALLBACK * (scheduler.fallbacks - fallbacks)
         )
         self.choices.append(_Choice(self.request, least_stop_s, predicted, reward))

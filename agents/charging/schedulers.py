@@ -6,6 +6,7 @@ from agents.charging.state import SHAPE, Candidate, candidates, observe
 from agents.learned import Learned
 from agents.policy import Singles, random_actions
 from simcore.charging.engine.network import Network
+from simcore.charging.engine.station import LiveStation
 from simcore.charging.engine.visits import Option, Request
 from simcore.charging.schedulers.booking import DynamicHeuristic
 
@@ -22,6 +23,7 @@ class Ddpg(Learned, DynamicHeuristic):
     def __init__(self, network: Network) -> None:
         super().__init__(network)
         self._booked_s = [0.0] * len(network.stations)
+        self._highest_s = 0.0
 
     def choose(self, request: Request, options: Sequence[Option]) -> Option:
         if len(options) == 1:
@@ -29,12 +31,11 @@ class Ddpg(Learned, DynamicHeuristic):
         slots = candidates(self, request, options)
         return self.carry_out(request, slots, self.decide(self.observe(request, slots))).option
 
-    def used(self) -> list[float]:
-        highest_s = max(self._booked_s) or 1.0
-        return [booked_s / highest_s for booked_s in self._booked_s]
+    def used(self, station: LiveStation) -> float:
+        return self._booked_s[station.index] / (self._highest_s or 1.0)
 
     def observe(self, request: Request, slots: Sequence[Candidate]) -> Singles:
-        return observe(self, request, slots, self.used())
+        return observe(self, request, slots, self.used)
 
     def carry_out(self, request: Request, slots: Sequence[Candidate], scores: Singles) -> Candidate:
         """The slot that scores highest or, if that is infeasible, DH-CSP's (charging paper, 52)."""
@@ -48,7 +49,8 @@ class Ddpg(Learned, DynamicHeuristic):
             expected = f"{chosen.wait_s / 60:.0f} min of wait expected"
             chosen.option.reason = f"the policy's choice, with {expected}"
         station = chosen.option.station
-        self._booked_s[station.index] += chosen.hold_s / station.settings.ports
+        self._booked_s[station.index] += chosen.hold_s / station.ports
+        self._highest_s = max(self._highest_s, self._booked_s[station.index])
         return chosen
 
 

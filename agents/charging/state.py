@@ -1,18 +1,20 @@
 """What a charging policy sees: the charging paper's (51), with candidates in place of names."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from agents.policy import Singles, as_inputs
 from agents.settings import Shape
-from simcore.charging.engine.visits import Option, Request, charge_time_s
+from simcore.charging.engine.station import LiveStation
+from simcore.charging.engine.visits import Option, Request
 from simcore.charging.schedulers.booking import DynamicHeuristic
 
 SLOTS = 8
 _TYPES = ("cabled", "wireless", "wireless-road", "laser", "aerial-donors", "ground-donors")
 _SHARED_INPUTS, _SLOT_INPUTS = 10, 15 + len(_TYPES)
 SHAPE = Shape(_SHARED_INPUTS + SLOTS * _SLOT_INPUTS, SLOTS, _SLOT_INPUTS)
+_TYPE_INPUTS = {own: [float(own == name) for name in _TYPES] for own in (*_TYPES, "vertiport")}
 _DAY_S = 86_400
 
 
@@ -32,20 +34,21 @@ def candidates(
     scheduler: DynamicHeuristic, request: Request, options: Sequence[Option]
 ) -> list[Candidate]:
     """The options that would delay the vehicle least, at most one for each slot."""
-    static_kw = max((o.link.power_kw for o in options if not o.station.settings.dynamic), default=0)
+    static_kw = max((o.link.power_kw for o in options if not o.station.dynamic), default=0)
     found = []
     for option in options:
         station, link = option.station, option.link
-        charge_s = charge_time_s(request, option.arrival_soc, option.energy_kwh, link.power_kw)
         rest_s = 3600 * option.rest_kwh / (static_kw or link.power_kw)
         found.append(
             Candidate(
                 option,
                 min(scheduler.wait_s(request, option), _DAY_S),
-                min(option.detour_s + rest_s + (0 if link.lane_s else charge_s), _DAY_S),
+                min(
+                    option.detour_s + rest_s + (0 if link.lane_s else option.charge_s(request)),
+                    _DAY_S,
+                ),
                 min(station.hold_s(request, option), _DAY_S),
-                scheduler.calendars[station.index].booked_at(option.arrival_s)
-                / station.settings.ports,
+                scheduler.calendars[station.index].booked_at(option.arrival_s) / station.ports,
             )
         )
     return sorted(found, key=lambda candidate: candidate.wait_s + candidate.stop_s)[:SLOTS]
@@ -57,11 +60,13 @@ def _span(time_s: float, scale_min: float) -> float:
 
 
 def observe(
-    scheduler: DynamicHeuristic, request: Request, slots: Sequence[Candidate], used: Sequence[float]
+    scheduler: DynamicHeuristic,
+    request: Request,
+    slots: Sequence[Candidate],
+    used: Callable[[LiveStation], float],
 ) -> Singles:
-    """`used` is each station's booked time for each port so far, as a share of the highest."""
-    network = scheduler.network
-    ports = sum(station.settings.ports for station in network.stations)
+    """`used` is a station's booked time for each port so far, as a share of the highest."""
+    network, ports = scheduler.network, scheduler.network.ports
     least_wait_s, least_stop_s = min(c.wait_s for c in slots), min(c.stop_s for c in slots)
     battery = request.battery
     values = [
@@ -72,12 +77,12 @@ def observe(
         _span(least_stop_s, 20),
         len(slots) / SLOTS,
         _span(60 * len(scheduler.slots) / ports, 0.5),
-        _span(60 * sum(len(station.queue) for station in network.stations) / ports, 0.5),
-        sum(len(station.plugged) for station in network.stations) / ports,
+        _span(60 * network.queuing / ports, 0.5),
+        network.plugged / ports,
         2 * network.scenario.traffic.scatter,
     ]
     for option, wait_s, stop_s, hold_s, booked in slots:
-        station, settings = option.station, option.station.settings
+        station = option.station
         values += [
             1.0,
             _span(wait_s, 1),
@@ -89,11 +94,11 @@ def observe(
             option.rest_kwh / (option.rest_kwh + option.energy_kwh or 1),
             4 * option.arrival_soc if battery else 0.0,
             booked,
-            1 - len(station.free_ports) / settings.ports,
-            _span(60 * len(station.queue) / settings.ports, 0.5),
-            1 / settings.ports,
-            min(station.limit_kw / settings.ports / option.link.power_kw, 1.0),
-            used[station.index],
-            *(float(settings.type == name) for name in _TYPES),
+            1 - len(station.free_ports) / station.ports,
+            _span(60 * len(station.queue) / station.ports, 0.5),
+            1 / station.ports,
+            min(station.limit_kw / station.ports / option.link.power_kw, 1.0),
+            used(station),
+            *_TYPE_INPUTS[station.settings.type],
         ]
     return as_inputs(values + [0.0] * (SHAPE.inputs - len(values)))

@@ -1,11 +1,12 @@
 """A station's bookings."""
 
 from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple
 
 
-class Slot(NamedTuple):
+@dataclass(slots=True)
+class Slot:
     start_s: float
     end_s: float
     line: int
@@ -19,14 +20,16 @@ class Calendar:
     """
 
     def __init__(self, ports: int) -> None:
-        self._starts: list[list[float]] = [[-inf] for _ in range(ports)]
-        self._ends: list[list[float]] = [[inf] for _ in range(ports)]
+        self._gaps = [([-inf], [inf]) for _ in range(ports)]
+        """For each line, their starts and their ends."""
 
     def first_slot(self, from_s: float, length_s: float, until_s: float = inf) -> Slot:
         """The earliest slot from `from_s` on. One that would pass `until_s` ends there."""
         best_s, best_line = inf, 0
-        for line, ends in enumerate(self._ends):
-            starts = self._starts[line]
+        for line, (starts, ends) in enumerate(self._gaps):
+            if starts and starts[-1] <= from_s < ends[-1] == inf:  # Nothing is booked later.
+                best_s, best_line = from_s, line
+                break
             for gap in range(bisect_right(ends, from_s), len(ends)):
                 start_s = starts[gap] if starts[gap] > from_s else from_s
                 if start_s >= best_s:
@@ -36,32 +39,41 @@ class Calendar:
                     break
             if best_s == from_s:
                 break
-        return Slot(best_s, max(best_s, min(best_s + length_s, until_s)), best_line)
+        end_s = best_s + length_s if best_s + length_s < until_s else until_s
+        return Slot(best_s, end_s if end_s > best_s else best_s, best_line)
 
     def is_free(self, slot: Slot) -> bool:
-        gap = bisect_right(self._starts[slot.line], slot.start_s) - 1
-        return gap >= 0 and slot.end_s <= self._ends[slot.line][gap]
+        starts, ends = self._gaps[slot.line]
+        gap = bisect_right(starts, slot.start_s) - 1
+        return gap >= 0 and slot.end_s <= ends[gap]
 
     def booked_at(self, time_s: float) -> int:
-        return sum(not self.is_free(Slot(time_s, time_s, line)) for line in range(len(self._ends)))
+        booked = 0
+        for starts, ends in self._gaps:
+            gap = bisect_right(starts, time_s) - 1
+            booked += gap < 0 or time_s > ends[gap]
+        return booked
 
     def book(self, slot: Slot) -> None:
         """Take whatever of a slot is free."""
-        if slot.start_s < slot.end_s:
-            starts, ends = self._starts[slot.line], self._ends[slot.line]
-            first, last = bisect_right(ends, slot.start_s), bisect_left(starts, slot.end_s)
-            if first < last:
-                rest = [(starts[first], slot.start_s), (slot.end_s, ends[last - 1])]
-                starts[first:last] = [start for start, end in rest if start < end]
-                ends[first:last] = [end for start, end in rest if start < end]
+        starts, ends = self._gaps[slot.line]
+        first, last = bisect_right(ends, slot.start_s), bisect_left(starts, slot.end_s)
+        if first < last and slot.start_s < slot.end_s:
+            before_s, after_s = starts[first], ends[last - 1]
+            del starts[first:last], ends[first:last]
+            if slot.end_s < after_s:
+                starts.insert(first, slot.end_s)
+                ends.insert(first, after_s)
+            if before_s < slot.start_s:
+                starts.insert(first, before_s)
+                ends.insert(first, slot.start_s)
 
     def cancel(self, slot: Slot) -> None:
         """Give a booked slot back."""
-        if slot.start_s < slot.end_s:
-            starts, ends = self._starts[slot.line], self._ends[slot.line]
-            first, last = bisect_left(ends, slot.start_s), bisect_right(starts, slot.end_s)
-            start_s, end_s = (
-                min([slot.start_s, *starts[first:last]]),
-                max([slot.end_s, *ends[first:last]]),
-            )
-            starts[first:last], ends[first:last] = [start_s], [end_s]
+        start_s, end_s = slot.start_s, slot.end_s
+        if start_s < end_s:
+            starts, ends = self._gaps[slot.line]
+            first, last = bisect_left(ends, start_s), bisect_right(starts, end_s)
+            if first < last:
+                start_s, end_s = min(start_s, starts[first]), max(end_s, ends[last - 1])
+            starts[first:last], ends[first:last] = (start_s,), (end_s,)

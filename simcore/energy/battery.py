@@ -14,13 +14,12 @@ Phase = tuple[float, float, float, float]
 class Battery:
     """`curve` holds (SoC, kW) points from 0 to 1: the most that it accepts, linear between them."""
 
-    __slots__ = ("_pieces", "capacity_kwh", "curve", "max_power_kw", "steady_until_soc")
+    __slots__ = ("_flat_until_soc", "_pieces", "capacity_kwh", "curve", "max_power_kw")
 
     def __init__(self, capacity_kwh: float, curve: tuple[tuple[float, float], ...]) -> None:
         self.capacity_kwh, self.curve = capacity_kwh, curve
         self.max_power_kw = max(power_kw for _, power_kw in curve)
-        self.steady_until_soc = [*takewhile(lambda point: point[1] == curve[0][1], curve)][-1][0]
-        """Up to here it accepts what it accepts when empty."""
+        self._flat_until_soc = [*takewhile(lambda point: point[1] == curve[0][1], curve)][-1][0]
         self._pieces = [
             (low_soc, low_kw, high_soc, high_kw, (high_kw - low_kw) / (high_soc - low_soc))
             for (low_soc, low_kw), (high_soc, high_kw) in pairwise(curve)
@@ -38,11 +37,23 @@ class Battery:
                 return low_kw + (high_kw - low_kw) * (soc - low_soc) / (high_soc - low_soc)
         return 0.0
 
+    def steady_until_soc(self, soc: float, port_kw: float) -> float:
+        """Up to which SoC it goes on taking from a port what it takes now."""
+        for low_soc, low_kw, high_soc, high_kw, slope in self._pieces:
+            if high_soc <= soc:
+                continue
+            if slope and high_kw - slope * (high_soc - soc) < port_kw:
+                break
+            if slope and high_kw < port_kw:
+                return low_soc + (port_kw - low_kw) / slope
+            soc = high_soc
+        return soc
+
     def charge_time_s(self, soc: float, target_soc: float, pilot_kw: float) -> float:
         """How long a charge takes when the port offers `pilot_kw`."""
         if target_soc <= soc:
             return 0.0
-        if target_soc <= self.steady_until_soc:
+        if target_soc <= self._flat_until_soc:
             steady_kw = self.curve[0][1]
             energy_kwh = (target_soc - soc) * self.capacity_kwh
             return 3600 * energy_kwh / (pilot_kw if pilot_kw < steady_kw else steady_kw)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcore.charging.audit.rules import TOLERANCE, each, equal
+from simcore.charging.audit.rules import TOLERANCE, each, equal, in_turn
 from simcore.charging.engine.log import Leg
 from simcore.charging.results.records import Records
 from simcore.charging.scenario import ChargingScenario
@@ -18,7 +18,7 @@ def lives(records: Records) -> Iterator[str]:
     vehicle = np.concatenate([legs.vehicle, visitor[stops]])
     start_s = np.concatenate([legs.start_s, visits.arrival_s[stops]])
     end_s = np.concatenate([legs.end_s, visits.end_s[stops]])
-    order = np.lexsort((end_s, start_s, vehicle))
+    order = in_turn(vehicle, start_s, end_s)
     vehicle, start_s, end_s = vehicle[order], start_s[order], end_s[order]
     soc = np.concatenate([legs.start_soc, visits.arrival_soc[stops]])[order]
     gain_kwh = np.concatenate([-legs.energy_kwh, visits.energy_kwh[stops]])[order]

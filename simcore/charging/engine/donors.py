@@ -55,24 +55,26 @@ class Donors(LiveStation):
     ) -> None:
         super().__init__(index, settings, timetable, network)
         self._donor, self._first_vehicle = donor, first_vehicle
+        travel = donor.travel
+        self._hover_kw, self._sync_s = travel.hover_kw, settings.sync_s
+        self._usable_kwh = (1 - settings.reserve_soc) * donor.capacity_kwh
+        self._setback_kwh = (travel.delay_kw + travel.hover_kw) * settings.sync_s / 3600
         self._called: set[Visit] = set()
         self._present: set[Visit] = set()
         self._sorties: dict[Visit, _Sortie] = {}
 
     def transfer_s(self, link: Link, out: Errand, back: Errand) -> float:
         """How long a donor can give, and keep its reserve even if it is late and kept waiting."""
-        travel = self._donor.travel
-        worst_kwh = (travel.delay_kw + travel.hover_kw) * self.settings.sync_s / 3600
-        return self._lasts_s(link, max(out.energy_kwh, 0) + worst_kwh + max(back.energy_kwh, 0))
+        other_kwh = max(out.energy_kwh, 0) + self._setback_kwh + max(back.energy_kwh, 0)
+        return self._lasts_s(link, other_kwh)
 
     def _lasts_s(self, link: Link, other_kwh: float) -> float:
-        spare_kwh = (1 - self.settings.reserve_soc) * self._donor.capacity_kwh - other_kwh
-        drain_kw = (link.power_kw + link.hover_kw) / link.efficiency + self._donor.travel.hover_kw
-        return 3600 * spare_kwh / drain_kw
+        drain_kw = (link.power_kw + link.hover_kw) / link.efficiency + self._hover_kw
+        return 3600 * (self._usable_kwh - other_kwh) / drain_kw
 
     def _given_kwh(self, link: Link, energy_kwh: float, time_s: float) -> float:
         beamed_kwh = (energy_kwh + link.hover_kw * time_s / 3600) / link.efficiency
-        return beamed_kwh + self._donor.travel.hover_kw * time_s / 3600
+        return beamed_kwh + self._hover_kw * time_s / 3600
 
     def hold_s(self, request: Request, option: Option, vehicles: int = 1) -> float:
         assert option.sortie
@@ -101,8 +103,8 @@ class Donors(LiveStation):
         late_s = out.time_s * (
             _slowdown(network.scenario.traffic.scatter, network.streams, key) - 1
         )
-        on_time = late_s <= self.settings.sync_s
-        late_s = min(late_s, self.settings.sync_s)
+        on_time = late_s <= self._sync_s
+        late_s = min(late_s, self._sync_s)
         out_kwh = max(out.energy_kwh + self._donor.travel.delay_kw * late_s / 3600, 0.0)
         sortie = self._sorties[visit] = _Sortie(port, now_s, now_s + out.time_s + late_s, out_kwh)
         self._events.at(sortie.there_s, ARRIVE, self._reach if on_time else self._miss, visit)
@@ -111,7 +113,7 @@ class Donors(LiveStation):
         if not visit.ending:
             self._sorties[visit].waiting = True
             # Equation 44: it waits no longer than this.
-            self._events.at(self._events.now_s + self.settings.sync_s, REQUEST, self._miss, visit)
+            self._events.at(self._events.now_s + self._sync_s, REQUEST, self._miss, visit)
             self._begin_if_met(visit)
 
     def _miss(self, visit: Visit) -> None:
@@ -122,7 +124,7 @@ class Donors(LiveStation):
         sortie, now_s = self._sorties.get(visit), self._events.now_s
         if sortie and sortie.waiting and visit in self._present and visit.option.sortie:
             super()._admit(visit, sortie.port)
-            waited_kwh = self._donor.travel.hover_kw * (now_s - sortie.there_s) / 3600
+            waited_kwh = self._hover_kw * (now_s - sortie.there_s) / 3600
             other_kwh = sortie.out_kwh + waited_kwh + max(visit.option.sortie[1].energy_kwh, 0)
             last_s = now_s + self._lasts_s(visit.option.link, other_kwh)
             self._events.at(last_s, POWER, self._run_low, visit)
@@ -150,12 +152,7 @@ class Donors(LiveStation):
     def _go_home(self, visit: Visit, sortie: _Sortie) -> float:
         """Record the whole sortie, and return when the donor is recharged."""
         assert visit.option.sortie
-        (out, back), link, donor, log = (
-            visit.option.sortie,
-            visit.option.link,
-            self._donor,
-            self._network.log,
-        )
+        (out, back), link, donor = visit.option.sortie, visit.option.link, self._donor
         done_s = max(visit.end_s, sortie.there_s)
         began_s = done_s if isnan(visit.start_s) else visit.start_s
         waited_kwh = donor.travel.hover_kw * (began_s - sortie.there_s) / 3600
@@ -163,42 +160,19 @@ class Donors(LiveStation):
         away_kwh = sortie.out_kwh + waited_kwh + given_kwh
         back_kwh, home_s = max(back.energy_kwh, -away_kwh), done_s + back.time_s
         ready_s = home_s + 3600 * (away_kwh + back_kwh) / donor.refill_kw
-        base, place, vehicle, soc = (
-            link.entry,
-            visit.option.place,
-            self._first_vehicle + sortie.port,
-            1.0,
-        )
-        for start_s, end_s, origin, destination, energy_kwh, length_m, kind in (
-            (
-                sortie.left_s,
-                sortie.there_s,
-                base,
-                place,
-                sortie.out_kwh,
-                out.length_m,
-                Leg.TO_STATION,
-            ),
-            (sortie.there_s, began_s, place, place, waited_kwh, 0.0, Leg.HOVER),
-            (began_s, done_s, place, place, given_kwh, 0.0, Leg.GIVE),
-            (done_s, home_s, place, base, back_kwh, back.length_m, Leg.TRIP),
-            (home_s, ready_s, base, base, -away_kwh - back_kwh, 0.0, Leg.REFILL),
+        base, place, log = link.entry, visit.option.place, self._network.log
+        vehicle, soc, start_s, origin = self._first_vehicle + sortie.port, 1.0, sortie.left_s, base
+        for end_s, destination, energy_kwh, length_m, kind in (
+            (sortie.there_s, place, sortie.out_kwh, out.length_m, Leg.TO_STATION),
+            (began_s, place, waited_kwh, 0.0, Leg.HOVER),
+            (done_s, place, given_kwh, 0.0, Leg.GIVE),
+            (home_s, base, back_kwh, back.length_m, Leg.TRIP),
+            (ready_s, base, -away_kwh - back_kwh, 0.0, Leg.REFILL),
         ):
             moving_s = end_s - start_s if length_m else 0.0
-            log.legs.add(
-                vehicle,
-                start_s,
-                end_s,
-                origin,
-                destination,
-                soc,
-                energy_kwh,
-                length_m,
-                moving_s,
-                1.0,
-                kind,
-            )
-            soc -= energy_kwh / donor.capacity_kwh
+            way = vehicle, start_s, end_s, origin, destination
+            log.legs.add(*way, soc, energy_kwh, length_m, moving_s, 1.0, kind)
+            soc, start_s, origin = soc - energy_kwh / donor.capacity_kwh, end_s, destination
         log.flows.add(self.index, home_s, ready_s, donor.refill_kw, Flow.REFILL)
         met_s = sortie.there_s if sortie.waiting else nan
         log.sorties.add(

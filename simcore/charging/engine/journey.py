@@ -9,7 +9,7 @@ from simcore.charging.engine.legs import extra_kwh_per_s, meeting_place, needs_c
 from simcore.charging.engine.network import Network
 from simcore.charging.engine.vehicle import Vehicle
 from simcore.charging.engine.visits import Errand, Option
-from simcore.charging.world.links import Donor, FleetPlan, Link, chilled
+from simcore.charging.world.links import FleetPlan, Link, chilled
 from simcore.energy.battery import FULL_SOC
 
 CANDIDATES = 12
@@ -31,6 +31,7 @@ class Journey:
         self.battery = chilled(plan.battery, round(vehicle.cold_c))
         self._capacity_kwh, self._reserve_soc = plan.habits.capacity_kwh, plan.habits.reserve_soc
         self._target_soc = plan.settings.target_soc
+        self._least_share = network.scenario.scheduling.min_dynamic_share
         self._extra_kwh_per_s = extra_kwh_per_s(plan.habits, slowdown, vehicle.cold_c)
         self._escape_kwh: float = plan.escapes.item(destination, 0)
         self._escape_extra_kwh: float = self._extra_kwh_per_s * plan.escapes.item(destination, 1)
@@ -76,30 +77,52 @@ class Journey:
         Only the best tier is offered: those that leave the reserve, are open and working, and
         finish the trip or at least bring it nearer its end, as far as there are any.
         """
-        plan, times_s, destination = self._plan, self._costs.time_s, self.destination
-        farthest_m = 1000 * (self._network.scenario.scheduling.max_distance_km or inf)
-        direct_s = times_s[here][destination]
+        plan, network, costs, destination = self._plan, self._network, self._costs, self.destination
+        farthest_m = 1000 * (network.scenario.scheduling.max_distance_km or inf)
+        times_s, energies_kwh = costs.time_s[here], costs.energy_kwh[here]
+        lengths_m, direct_s = costs.length_m[here], times_s[destination]
+        slowdown, capacity_kwh, extra = self.slowdown, self._capacity_kwh, self._extra_kwh_per_s
         best: list[Option] = []
         best_tier = inf
-        for link in chain(plan.dynamic if dynamic else (), plan.rests_near[here]):
-            option = self._option(link, here, time_s, soc)
-            if option is None or option.travel_m > farthest_m:
+        for link in chain(self._dynamic(soc) if dynamic else (), plan.rests_near[here]):
+            place = self._meeting_place(link, here, time_s, soc) if link.donor else link.entry
+            leaves = link.exit if link.lane_s else place
+            free_s, onward_s = times_s[place], costs.time_s[leaves][destination]
+            if place < 0 or free_s + onward_s == inf or lengths_m[place] > farthest_m:
                 continue
-            station, leaves = option.station, link.exit if link.lane_s else option.place
-            needed_soc = self.needed_soc(leaves)
-            option.energy_kwh = self.wanted_kwh(needed_soc, option.arrival_soc)
+            if onward_only and not (onward_s < direct_s or link.donor):
+                continue
+            travel_s, travel_kwh = free_s * slowdown, energies_kwh[place] + extra * free_s
+            arrival_soc = soc - travel_kwh / capacity_kwh
+            arrival_soc = 1.0 if arrival_soc > 1 else arrival_soc
+            if arrival_soc < 0 or arrival_soc < link.lane_kwh / capacity_kwh:
+                continue
+            station, needed_soc = network.stations[link.station], self.needed_soc(leaves)
+            option = Option(
+                station,
+                link,
+                time_s + travel_s + 2 * network.latency_s,
+                self.wanted_kwh(needed_soc, arrival_soc),
+                arrival_soc,
+                travel_s,
+                lengths_m[place],
+                travel_kwh,
+                travel_s + link.lane_s + (onward_s - direct_s) * slowdown,
+                place,
+            )
+            if link.donor:
+                self._plan_sortie(option, time_s)
             if station.dynamic and not self._is_worth_it(option, here, leaves):
                 continue
-            onward = times_s[leaves][destination] < direct_s
-            if option.energy_kwh <= 1e-9 or (onward_only and not (onward or link.donor)):
+            if option.energy_kwh <= 1e-9:
                 continue
-            tier = 0 if needed_soc <= FULL_SOC else 1 if onward else 2
+            tier = 0 if needed_soc <= FULL_SOC else 1 if onward_s < direct_s else 2
             if station.broken_ports == station.ports or (
                 station.timetable.downs
                 and station.timetable.opens_s(option.arrival_s) > option.arrival_s + SOON_S
             ):
                 tier += 3
-            if option.arrival_soc < self._reserve_soc:
+            if arrival_soc < self._reserve_soc:
                 tier += 6
             if tier < best_tier:
                 best, best_tier = [option], tier
@@ -122,65 +145,41 @@ class Journey:
         wanted_kwh = option.energy_kwh
         option.energy_kwh = self.promise_kwh(option, option.arrival_soc, wanted_kwh)
         option.rest_kwh = wanted_kwh - option.energy_kwh
-        if option.energy_kwh < self._network.scenario.scheduling.min_dynamic_share * wanted_kwh:
+        if option.energy_kwh < self._least_share * wanted_kwh:
             return False
         cost_kwh = (
             option.link.lane_kwh + option.travel_kwh - self._energy_kwh(here, self.destination)
         )
         return not option.energy_kwh < cost_kwh + self._energy_kwh(leaves, self.destination)
 
-    def _option(self, link: Link, here: int, time_s: float, soc: float) -> Option | None:
-        costs, network, destination = self._costs, self._network, self.destination
-        place, sortie = link.entry, None
-        if link.donor:
-            place, sortie = self._meeting(link.donor, link.entry, here, time_s, soc)
-            if place < 0:
-                return None
-        travel_kwh = self._energy_kwh(here, place)
-        onward_s = costs.time_s[link.exit if link.lane_s else place][destination]
-        arrival_soc = soc - travel_kwh / self._capacity_kwh
-        arrival_soc = 1.0 if arrival_soc > 1 else arrival_soc
-        if arrival_soc < link.lane_kwh / self._capacity_kwh or arrival_soc < 0 or onward_s == inf:
-            return None
-        from_here_s = costs.time_s[here]
-        travel_s = from_here_s[place] * self.slowdown
-        arrival_s = time_s + travel_s + 2 * network.latency_s
-        option = Option(
-            network.stations[link.station],
-            link,
-            arrival_s,
-            0.0,
-            arrival_soc,
-            travel_s,
-            costs.length_m[here][place],
-            travel_kwh,
-            travel_s + link.lane_s + (onward_s - from_here_s[destination]) * self.slowdown,
-            place,
-        )
-        if sortie:
-            option.sortie, out_s = sortie, sortie[0].time_s
-            option.arrival_s = max(arrival_s - out_s, time_s + network.latency_s)
-            option.lead_s = option.arrival_s + out_s - arrival_s
-        return option
+    def _dynamic(self, soc: float) -> list[Link]:
+        """The lanes and donors, but for donors whose whole battery is far too little to matter."""
+        least_kwh = self._least_share * self.wanted_kwh(0.0, soc) / 2
+        return [k for k in self._plan.dynamic if not k.donor or k.donor.capacity_kwh >= least_kwh]
 
-    def _meeting(
-        self, donor: Donor, base: int, here: int, time_s: float, soc: float
-    ) -> tuple[int, tuple[Errand, Errand]]:
-        """Where to meet a donor, or -1; and its ways there and back."""
-        theirs, _ = donor.travel.at(time_s)
-        place = meeting_place(
+    def _meeting_place(self, link: Link, here: int, time_s: float, soc: float) -> int:
+        assert link.donor
+        return meeting_place(
             self._costs.table,
-            theirs.table,
+            link.donor.travel.at(time_s)[0].table,
             self._plan.escape_kwh,
             here,
             self.destination,
-            base,
+            link.entry,
             self.slowdown,
             (soc - self._reserve_soc) * self._capacity_kwh,
-            donor.capacity_kwh / 2,
+            link.donor.capacity_kwh / 2,
         )
-        time, length, energy = theirs.time_s, theirs.length_m, theirs.energy_kwh
-        return place, (
+
+    def _plan_sortie(self, option: Option, time_s: float) -> None:
+        """Have the donor set off so that both arrive together, or else at once."""
+        assert option.link.donor
+        costs, _ = option.link.donor.travel.at(time_s)
+        base, place, there_s = option.link.entry, option.place, option.arrival_s
+        time, length, energy = costs.time_s, costs.length_m, costs.energy_kwh
+        option.sortie = out, _ = (
             Errand(time[base][place], length[base][place], energy[base][place]),
             Errand(time[place][base], length[place][base], energy[place][base]),
         )
+        option.arrival_s = max(there_s - out.time_s, time_s + self._network.latency_s)
+        option.lead_s = option.arrival_s + out.time_s - there_s

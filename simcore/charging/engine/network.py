@@ -49,6 +49,11 @@ class Network:
         self._selling = scenario.selling or Selling(price_per_kwh=0) if scenario.sells else None
         self._draws: dict[tuple[str, str], int] = {}
         self.connections = scenario.connections
+        self.hosts = {host for guest, host in enumerate(self.connections) if host != guest}
+        """The stations whose grid connection another shares."""
+        self.ports = sum(station.ports for station in scenario.stations)
+        self.queuing = self.plugged = 0
+        """At all stations together."""
         self.stations: list[LiveStation] = []
         vehicles = sum(fleet.count for fleet in scenario.fleets)
         for index, (settings, timetable) in enumerate(
@@ -64,6 +69,10 @@ class Network:
         for station, host in zip(self.stations, self.connections, strict=True):
             if host != station.index:
                 station.share_supply(self.stations[host])
+        usual = self._selling.price_per_kwh if self._selling else 0.0
+        own = (station.price_per_kwh for station in scenario.stations)
+        self._prices_per_kwh = [usual if price is None else price for price in own]
+        self._load_surcharge = self._selling.load_surcharge if self._selling else 0.0
         self.scheduler = scheduler(self)
 
     @property
@@ -73,13 +82,13 @@ class Network:
     def price_per_kwh(self, option: Option) -> float:
         """What a driver would pay if booking now; where nothing is sold, what the grid charges."""
         if self._selling is None:
-            return float(self.quarters.price_per_kwh[self.quarters.index(option.arrival_s)])
-        own = option.station.settings.price_per_kwh
-        return (self._selling.price_per_kwh if own is None else own) * self._surcharge(option)
+            return self.quarters.price_per_kwh.item(self.quarters.index(option.arrival_s))
+        price = self._prices_per_kwh[option.station.index]
+        return price * self._surcharge(option) if self._load_surcharge else price
 
     def call_at(self, time_s: float, action: Callable[[T], object], subject: T) -> None:
         """Have `action(subject)` called at a time to come."""
-        if not self.now_s <= time_s < inf:
+        if not self.events.now_s <= time_s < inf:
             raise ValueError(f"{time_s} s is no time to come: it is {self.now_s} s")
         self.events.at(time_s, SLOT, action, subject)
 
@@ -154,8 +163,7 @@ class Network:
 
     def _surcharge(self, option: Option) -> float:
         station = option.station
-        surcharge = self._selling.load_surcharge if self._selling else 0.0
-        return 1 + surcharge * len(station.plugged) / station.settings.ports
+        return 1 + self._load_surcharge * len(station.plugged) / station.ports
 
     def _visit(self, request: Request, option: Option) -> Visit:
         station, index = option.station, len(self.visits)
@@ -173,7 +181,7 @@ class Network:
             visit.price_per_kwh = self.price_per_kwh(option)
             visit.fee = self._selling.price_per_session * self._surcharge(option)
         if self.protocol:
-            self.protocol.book(visit, self.now_s)
+            self.protocol.book(visit, self.events.now_s)
         self.scheduler.expect(visit)
         station.expect(visit)
         return visit

@@ -32,7 +32,11 @@ class LiveStation:
         self, index: int, settings: Station, timetable: Timetable, network: "Network"
     ) -> None:
         self.index, self.settings, self.timetable = index, settings, timetable
-        self.ports, self.dynamic = settings.ports, settings.dynamic
+        self.ports, self.dynamic, self.priority = (
+            settings.ports,
+            settings.dynamic,
+            settings.priority,
+        )
         self.free_ports = list(range(settings.ports))
         self.queue: OrderedDict[Visit, None] = OrderedDict()
         """Those who need a port, in order of arrival."""
@@ -64,7 +68,7 @@ class LiveStation:
         if not isinstance(settings, GridStation):
             return Supply(*wiring)
         plant = settings.solar_kw or settings.storage
-        guests = network.connections.count(self.index) > 1
+        guests = self.index in network.hosts
         shared = guests or settings.ports * settings.power_kw > self.limit_kw
         if not (shared or plant or settings.load_management == "cheapest-hours"):
             return Supply(*wiring)
@@ -81,11 +85,10 @@ class LiveStation:
         if request.stays:
             return inf
         share_kw = self.limit_kw / (vehicles if vehicles < self.ports else self.ports)
-        power_kw = share_kw if share_kw < option.link.power_kw else option.link.power_kw
-        return (
-            charge_time_s(request, option.arrival_soc, option.energy_kwh, power_kw)
-            + self._changeover_s
-        )
+        if share_kw >= option.link.power_kw:
+            return option.charge_s(request) + self._changeover_s
+        charge_s = charge_time_s(request, option.arrival_soc, option.energy_kwh, share_kw)
+        return charge_s + self._changeover_s
 
     def plug(self, visit: Visit) -> None:
         """Give a queuing vehicle a free port."""
@@ -95,6 +98,7 @@ class LiveStation:
                 + ("it is not queuing there" if self.free_ports else "no port is free")
             )
         del self.queue[visit]
+        self._network.queuing -= 1
         port = heappop(self.free_ports)
         self._blocks[port] += 1
         self._admit(visit, port)
@@ -132,9 +136,12 @@ class LiveStation:
         """Complete a visit's record, and return the port that it kept from others, or -1."""
         visit.end_s = visit.free_s = now_s = self._events.now_s
         if visit.port < 0:
-            self.queue.pop(visit, None)
+            if visit in self.queue:
+                del self.queue[visit]
+                self._network.queuing -= 1
         else:
             del self.plugged[visit.port]
+            self._network.plugged -= 1
             if isnan(visit.full_s):
                 self._supply.disconnect(visit)
                 self._power_ended(visit)
@@ -150,12 +157,14 @@ class LiveStation:
 
     def _join(self, visit: Visit) -> None:
         self.queue[visit] = None
+        self._network.queuing += 1
         self._network.scheduler.arrived(visit)
 
     def _admit(self, visit: Visit, port: int) -> None:
         network = self._network
         visit.port, visit.start_s = port, self._events.now_s
         self.plugged[port] = visit
+        network.plugged += 1
         self._supply.connect(visit)
         if network.protocol:
             network.protocol.start_metering(visit, visit.start_s)

@@ -1,7 +1,7 @@
 """Requests for energy, and the visits to stations that meet them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from math import inf, nan
 from typing import TYPE_CHECKING
@@ -105,10 +105,14 @@ class Option:
     choices: int = 1
     reason: str = ""
     """A scheduler may say here why it chose this, such as "the nearest"."""
+    _charge_s: float | None = field(default=None, init=False, repr=False)
 
     def charge_s(self, request: Request) -> float:
         """At the link's full power."""
-        return charge_time_s(request, self.arrival_soc, self.energy_kwh, self.link.power_kw)
+        if self._charge_s is None:
+            soc, power_kw = self.arrival_soc, self.link.power_kw
+            self._charge_s = charge_time_s(request, soc, self.energy_kwh, power_kw)
+        return self._charge_s
 
 
 @dataclass(slots=True, eq=False)

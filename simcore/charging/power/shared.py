@@ -115,9 +115,13 @@ class ManagedSupply(_Reviewed):
             if pilot_kw != visit.pilot_kw:
                 self._meter(visit)
                 self._offer(visit, pilot_kw)
+            if not pilot_kw:
+                continue
             next_s = min(next_s, visit.full_due_s)
-            if follows and pilot_kw and (battery := visit.request.battery):
-                steady_s = battery.charge_time_s(visit.soc, battery.steady_until_soc, pilot_kw)
+            if follows and (battery := visit.request.battery):
+                soc = visit.soc
+                steady_soc = battery.steady_until_soc(soc, visit.port_kw)
+                steady_s = battery.charge_time_s(soc, steady_soc, pilot_kw)
                 next_s = min(next_s, now_s + max(steady_s, CONTROL_STEP_S))
         if self._plant:
             demand_kw = sum(pilots_kw) / settings.efficiency

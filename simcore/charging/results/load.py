@@ -86,8 +86,12 @@ class Load:
 
 def _pairs(rows: Ints, first: Ints, last: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Each row with each index from its `first` to before its `last`, in bounded batches."""
-    sizes = np.cumsum((last - first)[rows])
-    for batch in np.split(rows, np.flatnonzero(np.diff(sizes // _PAIRS_AT_ONCE)) + 1):
-        counts = last[batch] - first[batch]
-        offsets = np.repeat(first[batch] - np.cumsum(counts) + counts, counts)
-        yield np.repeat(batch, counts), np.arange(len(offsets)) + offsets
+    counts = (last - first)[rows]
+    before = np.cumsum(counts) - counts
+    start = 0
+    while start < len(rows):
+        end = np.searchsorted(before, before[start] + _PAIRS_AT_ONCE)
+        batch, own = rows[start:end], counts[start:end]
+        offsets = (first[batch] - before[start:end] + before[start]).repeat(own)
+        yield batch.repeat(own), np.arange(len(offsets)) + offsets
+        start = int(end)

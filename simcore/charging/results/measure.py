@@ -25,12 +25,18 @@ _UNFINISHED = (Ending.STILL_ON_ITS_WAY, Ending.STILL_QUEUING, Ending.STILL_CHARG
 
 def _mean_min(times_s: Floats) -> float:
     known = times_s[~np.isnan(times_s)]
-    return float(known.mean()) / 60 if len(known) else 0.0
+    return float(known.sum()) / len(known) / 60 if len(known) else 0.0
 
 
 def _p95_min(times_s: Floats) -> float:
-    known = times_s[~np.isnan(times_s)]
-    return float(np.quantile(known, 0.95)) / 60 if len(known) else 0.0
+    """As `numpy.quantile` gives it, which takes twenty times as long for a station's few."""
+    known = np.sort(times_s[~np.isnan(times_s)])
+    if not len(known):
+        return 0.0
+    below, share = divmod((len(known) - 1) * 0.95, 1)
+    low_s, high_s = known[[int(below), min(int(below) + 1, len(known) - 1)]].tolist()
+    step_s = high_s - low_s
+    return float(low_s + step_s * share if share < 0.5 else high_s - step_s * (1 - share)) / 60
 
 
 def _percent(part: float, whole: float) -> float:
@@ -38,7 +44,7 @@ def _percent(part: float, whole: float) -> float:
 
 
 def _totals(group: Ints, values: np.ndarray, groups: int) -> Floats:
-    return np.bincount(group, np.nan_to_num(values), groups).astype(float)
+    return np.bincount(group, np.where(np.isnan(values), 0, values), groups).astype(float)
 
 
 def jain_index(values: Floats) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Visits:
     bill: Floats
     ending: Ints
 
-    @property
+    @cached_property
     def arrived(self) -> Bools:
         return ~np.isnan(self.arrival_s)
 
@@ -54,7 +55,7 @@ class Visits:
         """One that left without a port counts with its wait so far; NaN if it never came."""
         return np.where(self.port >= 0, self.start_s, self.end_s) - self.arrival_s
 
-    @property
+    @cached_property
     def reserved_kwh(self) -> Floats:
         """A booking that another replaced counts only for what it gave."""
         fell_through = (Ending.PORT_WENT_OUT, Ending.CREDENTIAL_REFUSED, Ending.MISSED_ITS_DONOR)
@@ -240,7 +241,7 @@ class Records:
         groups = rows_by(self.connections[self._grid_rows[0]], len(self.on_grid))
         return [self.load[rows] for rows in groups]
 
-    @property
+    @cached_property
     def served(self) -> Bools:
         requests = self.requests
         enough = requests.delivered_kwh >= SERVED_SHARE * requests.energy_kwh - 1e-9
@@ -264,4 +265,5 @@ class Records:
 def rows_by(group: Ints, groups: int) -> list[Ints]:
     """The rows of each group, in their order."""
     order = np.argsort(group, kind="stable")
-    return np.split(order, np.searchsorted(group[order], np.arange(1, groups)))
+    cuts = np.searchsorted(group[order], np.arange(1, groups)).tolist()
+    return [order[start:end] for start, end in pairwise([0, *cuts, len(order)])]

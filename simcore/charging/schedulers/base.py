@@ -52,7 +52,7 @@ class Nearest(Scheduler):
 def _remoteness(option: Option) -> tuple[bool, float, float]:
     """A driver sends for a donor only if one is free, and takes the shorter of two queues."""
     station = option.station
-    crowding = 0.0 if station.free_ports else (len(station.queue) + 1) / station.settings.ports
+    crowding = 0.0 if station.free_ports else (len(station.queue) + 1) / station.ports
     if option.sortie:
         return not station.free_ports, option.travel_s + option.lead_s, crowding
     return False, option.travel_s, crowding

@@ -3,8 +3,8 @@
 from bisect import bisect_left, insort
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf
+from operator import attrgetter
 
 from simcore.charging.bookings import Calendar, Slot
 from simcore.charging.engine.network import Network
@@ -14,6 +14,9 @@ from simcore.charging.schedulers.base import Scheduler
 from simcore.charging.settings.vehicles import Medium
 
 SLOT_MARGIN = 1.1
+_WEIGHTS = attrgetter(
+    "price_weight", "travel_weight", "wait_weight", "energy_weight", "distance_weight"
+)
 
 
 class StaticHeuristic(Scheduler):
@@ -26,6 +29,7 @@ class StaticHeuristic(Scheduler):
             for down in station.timetable.downs:
                 for line in down.ports if down.cuts_power else ():
                     calendar.book(Slot(down.start_s, down.end_s, line))
+        self._weights = _WEIGHTS(network.scenario.scheduling)
         self.slots: dict[Visit, Slot] = {}
         # Those whose slot has begun while an overrun still holds the port.
         self._due: list[deque[Visit]] = [deque() for _ in network.stations]
@@ -42,9 +46,9 @@ class StaticHeuristic(Scheduler):
         for option, wait_s, score in zip(
             options, waits_s, self.scores(request, options, waits_s), strict=True
         ):
-            settings = option.station.settings
-            priority = settings.priority[medium]
-            at_hand = settings.dynamic and option.detour_s + wait_s <= at_hand_s
+            station = option.station
+            priority = station.priority[medium]
+            at_hand = station.dynamic and option.detour_s + wait_s <= at_hand_s
             # A lane or donor that leaves a rest to fetch is a last resort unless it is at hand.
             group = -priority if at_hand else option.rest_kwh > 1e-9
             ranks.append((group, score, -priority, option.travel_m))
@@ -66,19 +70,25 @@ class StaticHeuristic(Scheduler):
         and distance are shares of what the battery has left. Scaling each by its own largest value
         would let a free station next door lose to a queue of hours.
         """
-        prices = [self.network.price_per_kwh(option) for option in options]
+        prices = list(map(self.network.price_per_kwh, options))
         highest = max(map(abs, prices)) or 1.0
-        longest_s = max(o.travel_s + w for o, w in zip(options, waits_s, strict=True)) or 1.0
+        longest_s = used_kwh = travel_m = 0.0
+        for option, wait_s in zip(options, waits_s, strict=True):
+            if option.travel_s + wait_s > longest_s:
+                longest_s = option.travel_s + wait_s
+            used_kwh += abs(option.travel_kwh)
+            travel_m += option.travel_m
         left_kwh = range_m = inf
-        if request.battery and (used_kwh := sum(abs(o.travel_kwh) for o in options)):
+        if request.battery and used_kwh:
             left_kwh = options[0].arrival_soc * request.battery.capacity_kwh + options[0].travel_kwh
-            range_m = left_kwh * sum(option.travel_m for option in options) / used_kwh
-        weights = self.network.scenario.scheduling
+            range_m = left_kwh * travel_m / used_kwh
+        longest_s, left_kwh, range_m = longest_s or 1.0, left_kwh or inf, range_m or inf
+        of_price, of_travel, of_wait, of_energy, of_distance = self._weights
         return [
-            weights.price_weight * price / highest
-            + (weights.travel_weight * option.travel_s + weights.wait_weight * wait_s) / longest_s
-            + weights.energy_weight * option.travel_kwh / (left_kwh or inf)
-            + weights.distance_weight * min(option.travel_m / (range_m or inf), 1.0)
+            of_price * price / highest
+            + (of_travel * option.travel_s + of_wait * wait_s) / longest_s
+            + of_energy * option.travel_kwh / left_kwh
+            + of_distance * (share if (share := option.travel_m / range_m) < 1 else 1.0)
             for option, price, wait_s in zip(options, prices, waits_s, strict=True)
         ]
 
@@ -139,12 +149,11 @@ class StaticHeuristic(Scheduler):
             StaticHeuristic.port_freed(self, visit.station)
 
     def _here(self, visit: Visit) -> Option:
-        return replace(
-            visit.option,
-            arrival_s=self.network.now_s,
-            energy_kwh=visit.wanted_kwh,
-            arrival_soc=visit.arrival_soc,
-        )
+        """What its slot depends on, now that it has arrived."""
+        option, now_s = visit.option, self.network.now_s
+        here = Option(visit.station, option.link, now_s, visit.wanted_kwh, visit.arrival_soc)
+        here.sortie = option.sortie
+        return here
 
     def _needed_until_s(self, visit: Visit) -> float:
         stay_s = self._stay_s(visit.request, self._here(visit), booked=True)
@@ -152,9 +161,10 @@ class StaticHeuristic(Scheduler):
 
     def _stay_s(self, request: Request, option: Option, booked: bool = False) -> float:
         """How long it would hold a port, at the power left by those booked at its arrival."""
-        station, others = option.station, 0
-        if station.limit_kw < station.settings.ports * option.link.power_kw and not request.stays:
-            others = self.calendars[station.index].booked_at(option.arrival_s) - booked
+        station = option.station
+        if request.stays or station.limit_kw >= station.ports * option.link.power_kw:
+            return station.hold_s(request, option)
+        others = self.calendars[station.index].booked_at(option.arrival_s) - booked
         return station.hold_s(request, option, max(others, 0) + 1)
 
 
@@ -169,16 +179,16 @@ class DynamicHeuristic(StaticHeuristic):
 
     def left(self, visit: Visit) -> None:
         self._stop_waiting(visit)
-        start_s, end_s, line = self.slots.pop(visit)
-        from_s = max(start_s, visit.free_s)
-        self.calendars[visit.station.index].cancel(Slot(from_s, end_s, line))
+        slot = self.slots.pop(visit)
+        rest = Slot(max(slot.start_s, visit.free_s), slot.end_s, slot.line)
+        self.calendars[visit.station.index].cancel(rest)
         if visit.port < 0:
             self.port_freed(visit.station)
 
     def port_freed(self, station: LiveStation) -> None:
         super().port_freed(station)
         # Looking at the head of a long backlog only keeps the cost of an event bounded.
-        for *_, visit in self._waiting[station.index][: 2 * station.settings.ports + 8]:
+        for *_, visit in self._waiting[station.index][: 2 * station.ports + 8]:
             if not station.free_ports:
                 break
             self._start_now(visit)

@@ -145,7 +145,7 @@ class Lookahead(Scheduler):
         )
         alone_s = min(station.hold_s(request, option), hold_s)
         # While it holds a port, one more vehicle waits whenever the others would fill them all.
-        ports, others_s = station.settings.ports - station.broken_ports, 0.0
+        ports, others_s = station.ports - station.broken_ports, 0.0
         for share in _SAMPLES:
             time_s = start_s + share * hold_s
             spare = ports - bisect_right(arrivals_s, time_s) + bisect_right(ends_s, time_s)
@@ -170,7 +170,7 @@ class Lookahead(Scheduler):
                 ends_s.append(self._end_s(visit, sharing))
             elif visit is not own:
                 coming.append(_Stay(self._arrival_s(visit), self._hold_s(visit, sharing), visit))
-        ports = station.settings.ports - station.broken_ports
+        ports = station.ports - station.broken_ports
         if ports <= 0:
             failures = station.settings.failures
             return now_s + 3600 * (failures.mean_repair_hours if failures else 0), [], []
@@ -202,7 +202,7 @@ class Lookahead(Scheduler):
         request, option, now_s = visit.request, visit.option, self.network.now_s
         out_s = option.sortie[0].time_s if option.sortie else 0.0
         end_s = visit.start_s - out_s + self._hold_s(visit, sharing)
-        if visit.full_due_s < math.inf and not (request.stays or visit.station.settings.dynamic):
+        if visit.full_due_s < math.inf and not (request.stays or visit.station.dynamic):
             end_s = visit.full_due_s + 60 * visit.station.settings.changeover_min
         return max(min(end_s, request.departure_s), now_s)
 

@@ -1,6 +1,7 @@
 """Prices, temperature and sun for each quarter hour of a run."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -79,16 +80,17 @@ class Quarters:
         return np.asarray(tariff.table()[self._cells])
 
     @cached_property
-    def _price_changes(self) -> Ints:
-        return np.flatnonzero(np.diff(self.price_per_kwh)) + 1
+    def _price_steps(self) -> tuple[list[float], list[float]]:
+        """When the price changes, and what it is before the first change and after each."""
+        changes = np.flatnonzero(np.diff(self.price_per_kwh)) + 1
+        return self.edges_s[changes].tolist(), self.price_per_kwh[np.append(0, changes)].tolist()
 
     def price_steps(self, from_s: float, until_s: float) -> list[tuple[float, float, float]]:
         """The price, start and end of each stretch with one price."""
-        first, changes = self.index(from_s), self._price_changes
-        low, high = np.searchsorted(changes, (first, self.index(until_s)), side="right")
-        edges_s = [from_s, *self.edges_s[changes[low:high]].tolist(), until_s]
-        prices = self.price_per_kwh[[first, *changes[low:high]]].tolist()
-        return list(zip(prices, edges_s, edges_s[1:], strict=False))
+        changes_s, prices = self._price_steps
+        low, high = bisect_right(changes_s, from_s), bisect_right(changes_s, until_s)
+        edges_s = [from_s, *changes_s[low:high], until_s]
+        return list(zip(prices[low : max(low, high) + 1], edges_s, edges_s[1:], strict=False))
 
     def spans_outside(self, windows: Iterable[Window]) -> list[tuple[float, float]]:
         within: Bools = np.any([window.table() for window in windows], axis=0)[self._cells]
