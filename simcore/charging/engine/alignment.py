@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
-
-import numpy as np
 
 from simcore.charging.settings.operation import Alignment
 from simcore.streams import Streams
@@ -12,7 +11,9 @@ from simcore.streams import Streams
 Mode = Literal["pad", "lane", "beam", "coil"]
 """A parked vehicle over a pad, one moving on a lane, a laser, or two vehicles coil to coil."""
 
-_BATCH = 16
+_BATCH, _BATCHES_KEPT = 16, 3
+_Batch = tuple[list[list[float]], list[float]]
+"""Standard normal errors of each disturbance, and standard exponential gaps after them."""
 
 
 def correction_s(
@@ -59,22 +60,19 @@ def interruptions(
         calm_s = 0.0
 
 
-_Batch = tuple[list[list[float]], list[float]]
-
-
 def _batches(streams: Streams, key: tuple[str, int]) -> Iterator[_Batch]:
-    yield _first_batch(streams, key)
-    random = streams.of("misalignment", *key)
-    _draw(random)
-    while True:
-        yield _draw(random)
+    for number in range(_BATCHES_KEPT):
+        yield _kept_batch(streams, key, number)
+    yield from islice(_drawn(streams, key), _BATCHES_KEPT, None)
 
 
 @lru_cache(maxsize=1024)
-def _first_batch(streams: Streams, key: tuple[str, int]) -> _Batch:
-    """Most sessions need no more, and every algorithm meets the same."""
-    return _draw(streams.of("misalignment", *key))
+def _kept_batch(streams: Streams, key: tuple[str, int], number: int) -> _Batch:
+    """Few sessions need more than the first ones, and every algorithm meets the same."""
+    return next(islice(_drawn(streams, key), number, None))
 
 
-def _draw(random: np.random.Generator) -> _Batch:
-    return random.standard_normal((_BATCH, 4)).tolist(), random.exponential(1, _BATCH).tolist()
+def _drawn(streams: Streams, key: tuple[str, int]) -> Iterator[_Batch]:
+    random = streams.of("misalignment", *key)
+    while True:
+        yield random.standard_normal((_BATCH, 4)).tolist(), random.exponential(1, _BATCH).tolist()

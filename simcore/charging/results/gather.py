@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
-from itertools import chain
+from itertools import starmap
 from operator import attrgetter
+from struct import Struct
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -142,8 +143,9 @@ def _days(model: "ChargingModel", simulation: Simulation) -> Days:
 
 
 def _from_objects(table: type[Table], objects: Sequence[Any], paths: dict[str, str]) -> Table:
-    row_of = attrgetter(*(paths.get(column.name, column.name) for column in fields(table)))
-    return _from_rows(table, np.fromiter(chain.from_iterable(map(row_of, objects)), float))
+    names = [paths.get(column.name, column.name) for column in fields(table)]
+    rows = starmap(Struct(f"{len(names)}d").pack, map(attrgetter(*names), objects))
+    return _from_rows(table, np.frombuffer(b"".join(rows)))
 
 
 def _from_rows(table: type[Table], values: Floats) -> Table:

@@ -1,11 +1,11 @@
 """AirGround's own scheduler: it counts what each booking costs everyone else."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from heapq import heapify, heapreplace
 from itertools import islice
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -24,14 +24,10 @@ REVIEW_S = 120.0
 MOVES = 2
 _SAMPLES = (0.1, 0.3, 0.5, 0.7, 0.9)
 _QUEUE_SEEN = 32
-
-
-class _Stay(NamedTuple):
-    """A visit as it is now expected to go."""
-
-    arrival_s: float
-    hold_s: float
-    visit: Visit
+_VISITS_PLAYED = 64
+"""And four for each port. Of more, an even sample stands for all, or a decision would take the
+longer the longer the queue."""
+_INDEX = attrgetter("index")
 
 
 class Lookahead(Scheduler):
@@ -43,7 +39,7 @@ class Lookahead(Scheduler):
 
     def __init__(self, network: Network) -> None:
         super().__init__(network)
-        self._booked: list[dict[Visit, None]] = [{} for _ in network.stations]
+        self._booked: list[list[Visit]] = [[] for _ in network.stations]
         self._free_s: list[list[float]] = [[] for _ in network.stations]
         self._forecast = _Forecast(network)
         self._moves: dict[Request, int] = {}
@@ -62,7 +58,7 @@ class Lookahead(Scheduler):
         return options[best]
 
     def expect(self, visit: Visit) -> None:
-        self._booked[visit.station.index][visit] = None
+        self._booked[visit.station.index].append(visit)
         self._forecast.count(visit.station.index)
 
     def arrived(self, visit: Visit) -> None:
@@ -72,7 +68,8 @@ class Lookahead(Scheduler):
 
     def left(self, visit: Visit) -> None:
         index, now_s = visit.station.index, self.network.now_s
-        del self._booked[index][visit]
+        booked = self._booked[index]
+        del booked[bisect_left(booked, visit.index, key=_INDEX)]
         if visit.free_s > now_s:
             self._free_s[index] = [*(t for t in self._free_s[index] if t > now_s), visit.free_s]
 
@@ -146,11 +143,14 @@ class Lookahead(Scheduler):
         alone_s = min(station.hold_s(request, option), hold_s)
         # While it holds a port, one more vehicle waits whenever the others would fill them all.
         ports, others_s = station.ports - station.broken_ports, 0.0
+        rate_per_s, now_s = self._forecast.rate_per_s(station.index), self.network.now_s
         for share in _SAMPLES:
             time_s = start_s + share * hold_s
             spare = ports - bisect_right(arrivals_s, time_s) + bisect_right(ends_s, time_s)
-            strangers = self._forecast.arrivals(station.index, time_s, hold_s)
-            chance = 1.0 if spare <= 0 else STRANGER_SHARE * _at_least(spare, strangers)
+            chance = 1.0
+            if spare > 0:
+                strangers = rate_per_s * self._forecast.weight(time_s) * min(time_s - now_s, hold_s)
+                chance = STRANGER_SHARE * _at_least(spare, strangers)
             others_s += chance * hold_s / len(_SAMPLES)
         # A lane's time is in its detour, and a donor's own travel delays nobody's trip.
         charge_s = 0.0 if option.link.lane_s else option.charge_s(request) + hold_s - alone_s
@@ -164,12 +164,13 @@ class Lookahead(Scheduler):
         now_s, booked = self.network.now_s, self._booked[station.index]
         sharing = max(len(station.plugged), 1)
         ends_s = [end_s for end_s in self._free_s[station.index] if end_s > now_s]
-        coming = []
-        for visit in booked:
-            if visit.port >= 0:
-                ends_s.append(self._end_s(visit, sharing))
-            elif visit is not own:
-                coming.append(_Stay(self._arrival_s(visit), self._hold_s(visit, sharing), visit))
+        ends_s += [self._end_s(visit, sharing) for visit in station.plugged.values()]
+        stride = 1 + len(booked) // (_VISITS_PLAYED + 4 * station.ports)
+        coming = [
+            (self._arrival_s(visit), stride * self._hold_s(visit, sharing), visit.request)
+            for visit in booked[::stride]
+            if visit.port < 0 and visit is not own
+        ]
         ports = station.ports - station.broken_ports
         if ports <= 0:
             failures = station.settings.failures
@@ -178,14 +179,12 @@ class Lookahead(Scheduler):
         free_s = sorted(ends_s)[:ports] + [now_s] * (ports - len(ends_s))
         heapify(free_s)
         turn_s = None
-        for stay in sorted(coming, key=lambda stay: stay.arrival_s):
-            if turn_s is None and stay.arrival_s > rank_s:
+        for arrival_s, hold_s, request in sorted(coming, key=itemgetter(0)):
+            if turn_s is None and arrival_s > rank_s:
                 turn_s = free_s[0]
-            end_s = min(
-                max(stay.arrival_s, free_s[0]) + stay.hold_s, stay.visit.request.departure_s
-            )
+            end_s = min(max(arrival_s, free_s[0]) + hold_s, request.departure_s)
             heapreplace(free_s, max(end_s, free_s[0]))
-            arrivals_s.append(max(stay.arrival_s, now_s))
+            arrivals_s.append(max(arrival_s, now_s))
             ends_s.append(end_s)
         return free_s[0] if turn_s is None else turn_s, arrivals_s, sorted(ends_s)
 
@@ -229,17 +228,21 @@ class _Forecast:
     def count(self, station: int) -> None:
         self._seen[station] += 1
 
-    def arrivals(self, station: int, time_s: float, hold_s: float) -> float:
-        """How many that have not asked yet are expected to be there at a time."""
-        index, now_s = self._network.quarters.index, self._network.now_s
-        rate_per_s = (
-            self._seen[station] / self._elapsed_s[index(now_s)] * self._weights[index(time_s)]
-        )
-        return rate_per_s * min(time_s - now_s, hold_s)
+    def rate_per_s(self, station: int) -> float:
+        """Of bookings there, in an hour of average weight."""
+        network = self._network
+        return self._seen[station] / self._elapsed_s[network.quarters.index(network.now_s)]
+
+    def weight(self, time_s: float) -> float:
+        return self._weights[self._network.quarters.index(time_s)]
 
 
 def _at_least(count: int, mean: float) -> float:
     """The chance that a Poisson variable reaches `count`."""
+    if count > 30:  # Wilson and Hilferty's approximation, good to 0.001 here.
+        spread = 1 / (3 * math.sqrt(count))
+        normal = (math.cbrt(mean / count) - 1 + spread**2) / spread
+        return math.erfc(-normal / math.sqrt(2)) / 2
     term = below = math.exp(-mean)
     for value in range(1, count):
         term *= mean / value

@@ -39,7 +39,8 @@ class Quarters:
         self._first_s, self._last = float(self.edges_s[0]), last - first - 1
 
     def index(self, time_s: float) -> int:
-        return min(int((time_s - self._first_s) // QUARTER_S), self._last)
+        index = int((time_s - self._first_s) // QUARTER_S)
+        return index if index < self._last else self._last
 
     def indexes(self, times_s: Floats) -> Ints:
         return np.searchsorted(self.edges_s[1:-1], times_s, side="right")
