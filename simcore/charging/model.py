@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from simcore.charging.demand.draws import Draws, draw
+from simcore.charging.demand.draws import Drawer
 from simcore.charging.demand.replay import Replay
 from simcore.charging.demand.trips import Itinerary, shift_problems
 from simcore.charging.engine.downtime import Timetable
@@ -63,7 +63,7 @@ class ChargingModel:
         self.geography: Geography | None = None
         self.airways: list[Airway] = []
         self.itineraries: dict[int, Itinerary] = {}
-        self._drawn: dict[Streams, Draws] = {}
+        self.drawer = Drawer(self)
         trip_logs = {
             index: read_trips(files(fleet.trips.file), fleet.trips, scenario.site.timezone)
             for index, fleet in enumerate(scenario.fleets)
@@ -160,12 +160,6 @@ class ChargingModel:
             outcome = self.outcome(simulation)
             del simulation
         return outcome
-
-    def draws(self, streams: Streams) -> Draws:
-        """The last replication's are kept, for its other algorithms."""
-        if (draws := self._drawn.get(streams)) is None:
-            self._drawn = {streams: (draws := draw(self, streams))}
-        return draws
 
     def outcome(self, simulation: Simulation) -> ChargingOutcome:
         """Of a simulation that has run to its end."""

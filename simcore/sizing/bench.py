@@ -10,13 +10,14 @@ from simcore.arrays import Floats, Ints
 from simcore.sizing.lab import Spread
 from simcore.sizing.service import (
     WAIT,
+    WORST_WAIT,
     StationService,
     Totals,
     figures_of,
     goals_of,
 )
 from simcore.sizing.space import Build, Design, Space
-from simcore.study import Json
+from simcore.study import Json, Metric
 
 MOST_REPLICATIONS = 10
 _LEAST_REPLICATIONS = 3
@@ -47,6 +48,8 @@ class Assessment:
         return self.strain <= _MET
 
     def sample(self, figure: str) -> Floats:
+        if figure == WORST_WAIT.name:
+            return np.array([each.strict_p95_min for each in self.at(self.worst_place)])
         return np.array([figures[figure] for figures in self.figures])
 
     def mean(self, figure: str) -> float:
@@ -57,6 +60,10 @@ class Assessment:
 
     def own_wait_min(self, place: int) -> float:
         return sum(each.strict_p95_min for each in self.at(place)) / len(self.services)
+
+    @property
+    def worst_place(self) -> int:
+        return max(range(len(self.design)), key=self.own_wait_min)
 
     def port_visits(self, place: int) -> Ints:
         visits = np.zeros(self.design[place].ports, np.int64)
@@ -101,6 +108,14 @@ class Bench:
         self._idle = StationService(
             np.zeros(len(Totals._fields)), np.zeros(0), nothing > 0, nothing, self._limit_min
         )
+
+    @property
+    def judges_each_station(self) -> bool:
+        return self.target.each_station and self.goals[0].metric is WAIT
+
+    def judged(self, metric: Metric) -> Metric:
+        """The figure that decides whether the goal for that one is met."""
+        return WORST_WAIT if metric is WAIT and self.judges_each_station else metric
 
     def choose_replications(self, design: Design, is_random: bool, asked: int | None) -> None:
         if is_random:
@@ -230,7 +245,7 @@ class Bench:
     def _add(self, assessment: Assessment, services: list[StationService], reading: Json) -> None:
         figures = figures_of(services, reading.get("metrics", {}))
         strains = [goal.strain(figures) for goal in self.goals]
-        if self.target.each_station and self.goals[0].metric is WAIT:
+        if self.judges_each_station:
             strains += [each.strict_p95_min / self.goals[0].margin for each in services]
         assessment.services.append(services)
         assessment.figures.append(figures)

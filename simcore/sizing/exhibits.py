@@ -21,7 +21,6 @@ _MONEY = {
     "energy_cost": "Energy charges in the run",
     "demand_cost": "Demand charges in the run",
     "cost": "Electricity bill in the run",
-    "yearly_cost": "Bill and upkeep, a year",
 }
 
 
@@ -29,7 +28,9 @@ def frontier_charts(bench: Bench, options: Sequence[Option]) -> Iterator[Chart]:
     space = bench.space
     points = [option.assessment for option in options if option.on_frontier]
     costs = [space.cost(each.design) for each in points]
-    limits = {goal.metric: goal.limit for goal in bench.goals if goal.metric is not STRANDED}
+    limits = {
+        bench.judged(metric): limit for metric, limit in bench.goals if metric is not STRANDED
+    }
     for metric in limits if len(points) > 1 else ():
         figures = np.array([estimate(each.sample(metric.name)) for each in points]).T
         means, low, high = figures.clip(0, 100 if metric.unit == "%" else None).tolist()
@@ -99,19 +100,28 @@ def stations_table(search: Search, fresh: Assessment) -> Table:
     return Table("The chosen network", tuple(columns), list(zip(*columns.values(), strict=True)))
 
 
+def yearly_bill(space: Space, fresh: Assessment) -> float:
+    """For electricity, were every year like the run. NaN for a network that costs nothing."""
+    yearly = np.mean([each["metrics"].get("yearly_cost", math.nan) for each in fresh.readings])
+    return float(yearly) - space.scenario.finance.upkeep_share * space.cost(fresh.design)
+
+
 def cost_table(space: Space, fresh: Assessment) -> Iterator[Table]:
     metrics, finance = [reading["metrics"] for reading in fresh.readings], space.scenario.finance
     means = {k: float(np.mean([each[k] for each in metrics])) for k in _MONEY if k in metrics[0]}
-    if "yearly_cost" not in means:
+    if math.isnan(bill := yearly_bill(space, fresh)):
         return
     capital = space.cost(fresh.design)
+    upkeep = finance.upkeep_share * capital
     rows: list[tuple[str, float]] = [
         ("Capital cost", capital),
         ("Of that, still to be built", space.added_cost(fresh.design)),
         *((_MONEY[name], mean) for name, mean in means.items()),
+        ("Electricity, a year", bill),
+        ("Upkeep, a year", upkeep),
         (
             f"All costs over {finance.years} years, discounted at {100 * finance.discount_rate:g}%",
-            capital + present_value(means["yearly_cost"], finance),
+            capital + present_value(bill + upkeep, finance),
         ),
     ]
     caption = f"In the tariff's currency. Upkeep is {100 * finance.upkeep_share:g}% of the capital."
@@ -123,7 +133,7 @@ def cost_table(space: Space, fresh: Assessment) -> Iterator[Table]:
 def confirmation_table(search: Search) -> Table:
     bench = search.bench
     metrics = service_metrics(bench, search.confirmations)
-    metrics = [m for m in metrics if m in {goal.metric for goal in bench.goals}]
+    metrics = [m for m in metrics if m in {bench.judged(goal.metric) for goal in bench.goals}]
 
     def spread(fresh: Assessment, metric: Metric) -> str:
         mean, _, high = estimate(fresh.sample(metric.name))

@@ -37,10 +37,6 @@ class Lab:
         self._files, self._algorithm, self._seed = files, algorithm, seed
         self._models: dict[str, ChargingModel] = {}
 
-    def __getstate__(self) -> Json:
-        """A forked worker inherits the models; a spawned one builds its own."""
-        return vars(self) | {"_models": {}}
-
     def fill(self, order: Json, progress: Progress = lambda _: None) -> Json:
         """`readings`, one for each replication; or the `problem` that rules the scenario out."""
         try:
@@ -91,9 +87,10 @@ class Lab:
 
 def _reading(outcome: "ChargingOutcome", whole: bool) -> Json:
     scenario = outcome.model.scenario
+    has_timetable = scenario.air_services or any(fleet.depot for fleet in scenario.fleets)
     return {
         "stations": read_records(outcome.records, len(scenario.stations)),
-        "metrics": outcome.metrics() if whole or scenario.simulates_vehicles else {},
+        "metrics": outcome.metrics() if whole or has_timetable else {},
         "bills": outcome.tables()["stations"]["cost"] if whole else [],
         "violations": outcome.audit(),
     }

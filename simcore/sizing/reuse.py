@@ -2,11 +2,12 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from simcore.charging.demand.replay import Arrivals, Replay
+from simcore.charging.demand.draws import Drawer, Draws
 from simcore.charging.engine.downtime import Timetable
 from simcore.charging.model import ChargingModel
 from simcore.charging.settings.stations import Station, logged_as
@@ -21,7 +22,6 @@ def with_stations(
     for name, attribute in vars(ChargingModel).items():
         if isinstance(attribute, cached_property):
             vars(changed).pop(name, None)
-    changed._drawn = {}
     changed.scenario = model.scenario.model_copy(update={"stations": stations})
     changed.timetables = [Timetable(s, model.period, model.quarters) for s in stations]
     if model.geography and not model.geography.donors:
@@ -30,17 +30,18 @@ def with_stations(
         changed.geography = Subnetwork(model.geography, changed.scenario)
     if only is not None and model.replay:
         listed = [index if logged_as(stations[index]) else -1 for index in only]
-        changed.replay = _SomeSessions(model.replay, listed)
+        changed.drawer = _SomeSessions(model.drawer, listed)
     return changed
 
 
-class _SomeSessions(Replay):
+class _SomeSessions(Drawer):
     """The same draws, less the sessions of stations that are not asked about."""
 
-    def __init__(self, replay: Replay, stations: Sequence[int]) -> None:
-        vars(self).update(vars(replay))
-        self._kept = stations
+    def __init__(self, whole: Drawer, stations: Sequence[int]) -> None:
+        self._whole, self._stations = whole, stations
 
-    def arrivals(self, streams: Streams) -> Arrivals:
-        arrivals = super().arrivals(streams)
-        return arrivals[np.isin(arrivals.station, self._kept)]
+    def draws(self, streams: Streams) -> Draws:
+        draws = self._whole.draws(streams)
+        assert draws.arrivals
+        kept = np.isin(draws.arrivals.station, self._stations)
+        return replace(draws, arrivals=draws.arrivals[kept])

@@ -20,6 +20,13 @@ TURNED_AWAY_MIN = 1440.0
 """What a target counts as the wait of one who left without a port, however soon."""
 
 WAIT = Metric(WAIT_P95.name, WAIT_P95.label, "min", "lower", help=WAIT_P95.help)
+WORST_WAIT = Metric(
+    "worst_station_wait_p95_min",
+    "Wait at the worst station",
+    "min",
+    "lower",
+    help="Its 95th percentile, with a day for each vehicle that left without a port.",
+)
 DELIVERED = Metric(
     "delivered_pct", "Energy delivered", "%", "higher", help="Of the energy asked for."
 )

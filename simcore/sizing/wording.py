@@ -16,6 +16,7 @@ from simcore.sizing.service import (
     STRANDED,
     TURNED_AWAY,
     WAIT,
+    WORST_WAIT,
     Goal,
 )
 from simcore.study import Metric, Table
@@ -61,9 +62,9 @@ def service_words(bench: Bench, assessment: Assessment) -> str:
     away = [TURNED_AWAY] * (assessment.mean(TURNED_AWAY.name) >= 0.05)
     metrics = dict.fromkeys([WAIT, *asked, *missed, *away])
     words = listed([_PHRASES[m].format(f"{assessment.mean(m.name):,.1f}") for m in metrics])
-    if not (assessment.meets or missed):
-        worst = max(range(len(assessment.design)), key=assessment.own_wait_min)
-        words += f", but too long a wait at {bench.space.places[worst].station.name}"
+    if bench.judges_each_station and (worst_min := assessment.mean(WORST_WAIT.name)):
+        name = bench.space.places[assessment.worst_place].station.name
+        words += f"; the worst station's wait is {worst_min:,.1f} min, at {name}"
     return words
 
 
@@ -73,7 +74,8 @@ def service_metrics(bench: Bench, assessments: Sequence[Assessment]) -> list[Met
     occurs = [m for m in (TURNED_AWAY, STRANDED) if any(a.mean(m.name) > 0 for a in assessments)]
     flights = [ON_TIME] if scenario.air_services else []
     has_depot = any(fleet.depot for fleet in scenario.fleets)
-    return [WAIT, DELIVERED, SERVED, *occurs, *[READY] * has_depot, *flights, DELAY]
+    worst = [WORST_WAIT] * bench.judges_each_station
+    return [WAIT, *worst, DELIVERED, SERVED, *occurs, *[READY] * has_depot, *flights, DELAY]
 
 
 def verdict(assessment: Assessment) -> str:

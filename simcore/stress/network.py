@@ -49,6 +49,7 @@ def stress_network(
         _ranking_words(test, ranked),
     ]
     basis = f"The target is {target_words(test.bench)}, under {question.algorithm_name}."
+    basis += f" {model.replay.describe()}" if model.replay else ""
     if model.is_random:
         basis += f" Every case meets the same {counted(test.bench.replications, 'replication')}."
     refused = [

@@ -128,8 +128,8 @@ class NetworkTest:
 
     def demand_charts(self) -> Iterator[Chart]:
         points = self._measured_demands()
-        for metric, limit in self.bench.goals if len(points) > 1 else ():
-            if metric is not STRANDED:
+        for asked, limit in self.bench.goals if len(points) > 1 else ():
+            if (metric := self.bench.judged(asked)) is not STRANDED:
                 most = 100 if metric.unit == "%" else math.inf
                 figures = zip(
                     *(estimate(each.sample(metric.name)) for _, each in points), strict=True

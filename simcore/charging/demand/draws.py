@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from simcore.site.wind import Wind
 
 
+_MOST_KEPT, _ROWS_KEPT = 10, 500_000
+
+
 @dataclass(frozen=True)
 class Draws:
     arrivals: Arrivals | None
@@ -21,8 +24,28 @@ class Draws:
     flown: dict[tuple[int, int, float], tuple[bool, float, float]] = field(default_factory=dict)
     """The flights in that wind so far, by service, the end that they leave, and their start."""
 
+    @property
+    def rows(self) -> int:
+        sessions = len(self.arrivals.arrival_s) if self.arrivals else 0
+        return sessions + sum(trips.table.size for trips in self.trips)
 
-def draw(model: "ChargingModel", streams: Streams) -> Draws:
+
+class Drawer:
+    """Keeps the latest draws, for the other algorithms or networks that are to meet them."""
+
+    def __init__(self, model: "ChargingModel") -> None:
+        self._model = model
+        self._kept: dict[Streams, Draws] = {}
+
+    def draws(self, streams: Streams) -> Draws:
+        if (draws := self._kept.get(streams)) is None:
+            draws = _draw(self._model, streams)
+            room = min(_MOST_KEPT, _ROWS_KEPT // (draws.rows + 1))
+            self._kept = dict([(streams, draws), *self._kept.items()][: max(room, 1)])
+        return draws
+
+
+def _draw(model: "ChargingModel", streams: Streams) -> Draws:
     scenario, wind = model.scenario, None
     if model.airways:
         from simcore.site.wind import draw_wind  # A log needs no compiler.

@@ -1,9 +1,11 @@
 """A session log as demand: as it was, or redrawn day by day to a demand factor."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, time, timedelta
+from itertools import count
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -81,10 +83,11 @@ class Replay:
         if factor is None:
             return self._as_logged
         # One stream for each whole day's worth, so that a higher factor only adds sessions.
-        layers = [
-            self._draw_days(streams.of("sessions", layer), factor - layer)
-            for layer in range(math.ceil(factor))
-        ]
+        layers, weeks = [], np.zeros((0, len(self._days)), int)
+        for layer in range(math.ceil(factor)):
+            random = streams.of("sessions", layer)
+            weeks = np.vstack([weeks, self._draw_weeks(random, weeks)])
+            layers.append(self._draw_sessions(random, weeks[-1], factor - layer))
         rows, arrival_s = (np.concatenate(column) for column in zip(*layers, strict=True))
         order = np.argsort(arrival_s, kind="stable")
         drawn, arrival_s = self._logged[rows[order]], arrival_s[order]
@@ -92,6 +95,12 @@ class Replay:
         return self._named(
             Arrivals(drawn.vehicle, arrival_s, departure_s, drawn.energy_kwh, drawn.station)
         )
+
+    def describe(self) -> str:
+        factor, days = self.settings.demand_factor, f"from {self._first_day} to {self._last_day}"
+        if factor is None:
+            return f"The demand is the log's {days}."
+        return f"The demand is {factor:g} times the log's {days}, drawn day by day."
 
     def _local(self, moment_unix_s: float) -> datetime:
         return datetime.fromtimestamp(moment_unix_s, self._zone)
@@ -112,9 +121,9 @@ class Replay:
     def _named(self, arrivals: Arrivals) -> Arrivals:
         """Keep those in the period, and number a name's sessions: each is a vehicle of its own."""
         kept = arrivals[(arrivals.arrival_s >= 0) & (arrivals.arrival_s < self.period.duration_s)]
-        names = pd.Series(np.where(kept.vehicle == "", "Session", kept.vehicle), dtype=object)
-        numbers = (names.groupby(names).cumcount() + 1).astype(str).astype(object)
-        kept.vehicle[:] = names.mask(names.duplicated(keep=False), names + " #" + numbers)
+        names = np.where(kept.vehicle == "", "Session", kept.vehicle).tolist()
+        numbers = {name: count(1) for name, uses in Counter(names).items() if uses > 1}
+        kept.vehicle[:] = [f"{n} #{next(numbers[n])}" if n in numbers else n for n in names]
         return kept
 
     def _index_days(self, factor: float) -> None:
@@ -135,9 +144,24 @@ class Replay:
                 f"makes about {expected:,.0f} sessions; the limit is {MAX_SESSIONS:,}",
             )
 
-    def _draw_days(self, random: np.random.Generator, share: float) -> tuple[Ints, Floats]:
-        weekday = self._days % 7
-        source = weekday + 7 * random.integers((self._log_days - weekday + 6) // 7)
+    def _draw_weeks(self, random: np.random.Generator, earlier: Ints) -> Ints:
+        """For each day, the week of the log that it is taken from.
+
+        Two copies of one logged day would bring every vehicle twice in the same second, so a
+        week comes again only after all the others.
+        """
+        choices, layer = (self._log_days - self._days % 7 + 6) // 7, len(earlier)
+        used = layer % choices
+        weeks = random.integers(choices - used)
+        in_this_round = np.arange(layer)[:, None] >= layer - used
+        for taken in np.sort(np.where(in_this_round, earlier, choices), axis=0):
+            weeks += weeks >= taken
+        return weeks
+
+    def _draw_sessions(
+        self, random: np.random.Generator, weeks: Ints, share: float
+    ) -> tuple[Ints, Floats]:
+        source = self._days % 7 + 7 * weeks
         counts = np.diff(self._day_starts)[source]
         rows = np.arange(counts.sum()) + np.repeat(
             self._day_starts[source] - np.cumsum(counts) + counts, counts

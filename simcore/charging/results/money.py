@@ -25,6 +25,8 @@ class Bill(NamedTuple):
 
 
 def bill(load: Load, tariff: Tariff, quarters: Quarters, end_s: float) -> Bill:
+    if not len(load.from_s):
+        return Bill(0.0, 0.0, 0.0)
     if not (tariff.periods or tariff.demand_charge_per_kw) and (load.power_kw >= 0).all():
         grid_kwh = float(load.energy_kwh().sum())
         return Bill(grid_kwh, grid_kwh * tariff.base_price_per_kwh, 0.0)
@@ -38,7 +40,9 @@ def bill(load: Load, tariff: Tariff, quarters: Quarters, end_s: float) -> Bill:
     np.maximum.at(peaks_kwh, quarters.month[quarter], energy_kwh)
     return Bill(
         float(energy_kwh.sum()),
-        float(energy_kwh @ quarters.price_per_kwh[quarter]),
+        float(
+            (energy_kwh * quarters.price_per_kwh[quarter]).sum()
+        ),  # `@` would wake BLAS's threads.
         float(peaks_kwh.sum()) * 3600 / QUARTER_S * tariff.demand_charge_per_kw,
     )
 

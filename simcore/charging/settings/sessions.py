@@ -23,7 +23,8 @@ class Sessions(TableSettings):
     demand_factor: float | None = setting(
         None,
         title="Demand factor",
-        help="Draw each day from this many of the log's same weekdays. Unset, replay it as it is.",
+        help="2 doubles the demand: each day then has the sessions of two of the log's same "
+        "weekdays. Unset, the log is replayed as it is.",
         gt=0,
         le=100,
     )
