@@ -63,7 +63,7 @@ class ChargingModel:
         self.geography: Geography | None = None
         self.airways: list[Airway] = []
         self.itineraries: dict[int, Itinerary] = {}
-        self.drawer = Drawer(self)
+        self.drawer = Drawer()
         trip_logs = {
             index: read_trips(files(fleet.trips.file), fleet.trips, scenario.site.timezone)
             for index, fleet in enumerate(scenario.fleets)

@@ -6,19 +6,16 @@ from dataclasses import asdict, dataclass, field
 import orjson
 import pandas as pd
 
-from simcore.files.spreadsheet import to_csv
+from simcore.deliverable import Deliverable, audit_of, files_of
 from simcore.schema import Scenario
 from simcore.sizing.question import Question
 from simcore.sizing.wording import MEETS, MET
 from simcore.studies import study_of
 from simcore.study import Chart, Json, Mark, Metric, Model, Study, Table
-from simcore.version import VERSION
-
-_VIOLATIONS_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Findings:
+class Findings(Deliverable):
     noun: str
     question: Question
     model: Model
@@ -71,24 +68,20 @@ class Findings:
         }
 
     def files(self) -> dict[str, bytes]:
-        record = {"version": VERSION, "seed": self.seed, "algorithm": self.algorithms[0]}
-        documents = {"run.json": record | self._record()}
+        record = {"seed": self.seed, "algorithm": self.algorithms[0], **self._record()}
+        files = files_of(self.tables, record)
         if self.chosen:
-            documents["scenario.json"] = self.chosen
-        option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
-        return {
-            **{f"{name}.csv": to_csv(table) for name, table in self.tables.items()},
-            **{name: orjson.dumps(each, option=option) for name, each in documents.items()},
-        }
+            layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+            files["scenario.json"] = orjson.dumps(self.chosen, option=layout)
+        return files
 
     def _record(self) -> Json:
-        first = list(self.violations[:_VIOLATIONS_SHOWN])
         return {
             "answer": self.answer,
             "replications": self.replications,
             "simulations": self.simulations,
             **self.details,
-            "audit": {"violations": len(self.violations), "first": first},
+            "audit": audit_of(self.violations),
             "notes": list(dict.fromkeys([*self.notes, *self.model.notes])),
             "scenario": self.scenario.model_dump(mode="json"),
         }

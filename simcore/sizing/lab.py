@@ -31,6 +31,7 @@ class Lab:
     A `whole` order is simulated just as a run would be, and gives all metrics. Others reuse a model
     that differs only in ports and grid limits. They may name a `template` with more stations and
     other powers to take it from, and may ask for the logged sessions of `only` some stations.
+    A flight's order that says `explain` also gets the `answer` of its run.
     """
 
     def __init__(self, files: Files, algorithm: str | tuple[str, type], seed: int) -> None:
@@ -63,10 +64,12 @@ class Lab:
         experiment.seed, (name,) = self._seed, experiment.algorithms
         numbers = order["replications"] if experiment.model.is_random else [0]
         trials, outcomes = zip(*(experiment.trial(name, n, progress) for n in numbers), strict=True)
-        return {
-            "readings": [{"metrics": t.metrics, "violations": t.violations} for t in trials],
-            "answer": experiment.result(trials, {name: outcomes[0]}).answer,
+        filled: Json = {
+            "readings": [{"metrics": t.metrics, "violations": t.violations} for t in trials]
         }
+        if order.get("explain"):
+            filled["answer"] = experiment.result(trials, {name: outcomes[0]}).answer
+        return filled
 
     def _model(self, scenario: ChargingScenario, order: Json) -> ChargingModel:
         document: Json = order.get("template") or order["document"]

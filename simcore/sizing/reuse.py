@@ -40,8 +40,8 @@ class _SomeSessions(Drawer):
     def __init__(self, whole: Drawer, stations: Sequence[int]) -> None:
         self._whole, self._stations = whole, stations
 
-    def draws(self, streams: Streams) -> Draws:
-        draws = self._whole.draws(streams)
+    def draws(self, model: ChargingModel, streams: Streams) -> Draws:
+        draws = self._whole.draws(model, streams)
         assert draws.arrivals
         kept = np.isin(draws.arrivals.station, self._stations)
         return replace(draws, arrivals=draws.arrivals[kept])

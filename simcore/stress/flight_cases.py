@@ -45,16 +45,17 @@ class FlightTest:
 
     def fly(self, stresses: Iterable[Stress]) -> None:
         new = [stress for stress in dict.fromkeys(stresses) if stress not in self.flown]
-        numbers = list(range(self._replications))
-        orders = [{"document": self._document(each), "replications": numbers} for each in new]
-        self.flown |= zip(new, self._spread(orders), strict=True)
+        self.flown |= zip(new, self._spread([self._order(each) for each in new]), strict=True)
+
+    def why_it_fails(self, stress: Stress) -> str:
+        (filled,) = self._spread([self._order(stress) | {"explain": True}])
+        return str(filled.get("answer") or filled["problem"])
 
     def mean(self, stress: Stress, name: str) -> float:
         metrics = [reading["metrics"] for reading in self.flown[stress].get("readings", ())]
         if name == SUCCESS.name:
-            values = [100.0 * (m["success"] and not m.get("flights_failed")) for m in metrics] or [
-                0
-            ]
+            succeeded = [m["success"] and not m.get("flights_failed") for m in metrics]
+            values = [100.0 * each for each in succeeded or [False]]
         else:
             values = [value for m in metrics if not math.isnan(value := m.get(name, math.nan))]
         return float(np.mean(values)) if values else math.nan
@@ -72,6 +73,9 @@ class FlightTest:
     def margin(self) -> str:
         return SHOWN[self._scenario.kind][0]
 
+    def _order(self, stress: Stress) -> Json:
+        return {"document": self._document(stress), "replications": list(range(self._replications))}
+
     def _document(self, stress: Stress) -> Json:
         document, aircraft = self._scenario.model_dump(mode="json"), self.aircraft.model_dump()
         if stress.wind:
@@ -79,6 +83,8 @@ class FlightTest:
             document["wind"] = self.wind.model_dump(mode="json") | wind
         if stress.is_loaded:
             aircraft["payload_kg"] = aircraft["max_payload_kg"]
+        if "alternates" in document:
+            document["alternates"] = []  # They decide no success, and take longest to plan for.
         if self.is_phased:
             document["phase_energy"]["budget_j"] *= stress.capacity_pct / 100
         aircraft["battery_kwh"] *= stress.capacity_pct / 100

@@ -70,7 +70,7 @@ def stress_flight(question: Question, model: Model, spread: Spread, progress: Pr
             both = listed(["wind", *["payload"] * can_load, "wear"])
             answer += f" With {both} together, {_harm(test, together, shown[0])}."
     else:
-        reason = test.flown[base].get("answer") or test.flown[base]["problem"]
+        reason = test.why_it_fails(base)
         answer = f"The flight does not always succeed even as it is, so it has no margin. {reason}"
 
     readings = [reading for each in test.flown.values() for reading in each.get("readings", ())]

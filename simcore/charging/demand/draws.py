@@ -33,13 +33,12 @@ class Draws:
 class Drawer:
     """Keeps the latest draws, for the other algorithms or networks that are to meet them."""
 
-    def __init__(self, model: "ChargingModel") -> None:
-        self._model = model
+    def __init__(self) -> None:
         self._kept: dict[Streams, Draws] = {}
 
-    def draws(self, streams: Streams) -> Draws:
+    def draws(self, model: "ChargingModel", streams: Streams) -> Draws:
         if (draws := self._kept.get(streams)) is None:
-            draws = _draw(self._model, streams)
+            draws = _draw(model, streams)
             room = min(_MOST_KEPT, _ROWS_KEPT // (draws.rows + 1))
             self._kept = dict([(streams, draws), *self._kept.items()][: max(room, 1)])
         return draws

@@ -152,7 +152,7 @@ class Replay:
         """
         choices, layer = (self._log_days - self._days % 7 + 6) // 7, len(earlier)
         used = layer % choices
-        weeks = random.integers(choices - used)
+        weeks: Ints = random.integers(choices - used)
         in_this_round = np.arange(layer)[:, None] >= layer - used
         for taken in np.sort(np.where(in_this_round, earlier, choices), axis=0):
             weeks += weeks >= taken

@@ -19,6 +19,7 @@ Row = tuple[float, float, float, float, float, float, float, float, float, float
 END_S, SHARE = 2, 9
 State = tuple[int, int, float, float]
 """A vehicle's number, place, clock and SoC."""
+_TIME, _LENGTH, _ENERGY = range(3)
 _TRIP, _HOVER = float(Leg.TRIP), float(Leg.HOVER)
 
 
@@ -96,16 +97,11 @@ def make_quiet_trips(
             break
         if time_s >= trip["latest_s"]:
             continue
-        free_s, length_m, free_kwh = (
-            costs[0, origin, goal],
-            costs[1, origin, goal],
-            costs[2, origin, goal],
-        )
+        free_s, free_kwh = costs[origin, goal, _TIME], costs[origin, goal, _ENERGY]
+        length_m = costs[origin, goal, _LENGTH]
         extra = extra_kwh_per_s(habits, trip["expected_slowdown"], trip["cold_c"])
-        escape_kwh, moving_s = (
-            escapes[goal, 0] + extra * escapes[goal, 1],
-            free_s * trip["slowdown"],
-        )
+        escape_kwh = escapes[goal, 0] + extra * escapes[goal, 1]
+        moving_s = free_s * trip["slowdown"]
         used_kwh = free_kwh + extra_kwh(habits, free_s, moving_s, trip["cold_c"])
         capacity_kwh, hover_s = habits.capacity_kwh, habits.hover_s
         way, after = leg(state, capacity_kwh, used_kwh, moving_s, moving_s, goal, length_m, _TRIP)
@@ -145,12 +141,12 @@ def meeting_place(
     """
     best, best_s = -1, inf
     for place in range(len(escape_kwh)):
-        done_s = max(own[0, here, place] * slowdown, theirs[0, base, place])
-        done_s += own[0, place, destination] * slowdown
+        done_s = max(own[here, place, _TIME] * slowdown, theirs[base, place, _TIME])
+        done_s += own[place, destination, _TIME] * slowdown
         if (
             done_s < best_s
-            and (place == here or own[2, here, place] + escape_kwh[place] <= spare_kwh)
-            and theirs[2, base, place] + theirs[2, place, base] <= most_round_kwh
+            and (place == here or own[here, place, _ENERGY] + escape_kwh[place] <= spare_kwh)
+            and theirs[base, place, _ENERGY] + theirs[place, base, _ENERGY] <= most_round_kwh
         ):
             best, best_s = place, done_s
     return best

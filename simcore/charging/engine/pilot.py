@@ -3,9 +3,9 @@
 from math import nan
 from typing import TYPE_CHECKING
 
-from simcore.charging.bookings import Calendar, Slot
 from simcore.charging.demand.draws import Draws
 from simcore.charging.engine.actor import Actor, Life
+from simcore.charging.engine.bookings import Calendar, Slot
 from simcore.charging.engine.events import ARRIVE, REQUEST
 from simcore.charging.engine.log import Leg
 from simcore.charging.engine.logged import parked_link

@@ -39,7 +39,7 @@ class Simulation:
             self._duration_s if model.scenario.simulates_vehicles or model.scenario.hours else inf
         )
         self._paused: Actor | None = None
-        self.draws = draws = model.drawer.draws(streams)
+        self.draws = draws = model.drawer.draws(model, streams)
         if model.replay and draws.arrivals:
             LoggedSessions(network, draws.arrivals, model.replay.settings).start()
         self.drivers: list[Driver] = []

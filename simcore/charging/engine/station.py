@@ -10,9 +10,9 @@ from simcore.charging.engine.alignment import Mode, interruptions
 from simcore.charging.engine.downtime import Down, Timetable, draw_failures
 from simcore.charging.engine.events import DEPART, OUTAGE, POWER, SLOT
 from simcore.charging.engine.log import Flow
+from simcore.charging.engine.power.shared import ManagedSupply, PooledSupply
+from simcore.charging.engine.power.supply import Supply
 from simcore.charging.engine.visits import Ending, Option, Request, Visit, charge_time_s
-from simcore.charging.power.shared import ManagedSupply, PooledSupply
-from simcore.charging.power.supply import Supply
 from simcore.charging.settings.stations import Cabled, GridStation, Station, Vertiport
 
 if TYPE_CHECKING:

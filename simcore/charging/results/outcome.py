@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simcore.arrays import Columns
-from simcore.charging.audit import audit
 from simcore.charging.engine.protocol import MESSAGES, State
+from simcore.charging.results.audit import audit
 from simcore.charging.results.curves import curves
 from simcore.charging.results.measure import Measures
 from simcore.charging.results.playback import chunks

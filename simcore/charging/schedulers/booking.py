@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import inf
 from operator import attrgetter
 
-from simcore.charging.bookings import Calendar, Slot
+from simcore.charging.engine.bookings import Calendar, Slot
 from simcore.charging.engine.network import Network
 from simcore.charging.engine.station import LiveStation
 from simcore.charging.engine.visits import Option, Request, Visit

@@ -150,7 +150,7 @@ class Lookahead(Scheduler):
             chance = 1.0
             if spare > 0:
                 strangers = rate_per_s * self._forecast.weight(time_s) * min(time_s - now_s, hold_s)
-                chance = STRANGER_SHARE * _at_least(spare, strangers)
+                chance = STRANGER_SHARE * at_least(spare, strangers)
             others_s += chance * hold_s / len(_SAMPLES)
         # A lane's time is in its detour, and a donor's own travel delays nobody's trip.
         charge_s = 0.0 if option.link.lane_s else option.charge_s(request) + hold_s - alone_s
@@ -237,7 +237,7 @@ class _Forecast:
         return self._weights[self._network.quarters.index(time_s)]
 
 
-def _at_least(count: int, mean: float) -> float:
+def at_least(count: int, mean: float) -> float:
     """The chance that a Poisson variable reaches `count`."""
     if count > 30:  # Wilson and Hilferty's approximation, good to 0.001 here.
         spread = 1 / (3 * math.sqrt(count))

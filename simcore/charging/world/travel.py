@@ -17,18 +17,19 @@ class Costs:
     """By origin and destination, in free-flowing traffic; infinite where there is no way."""
 
     def __init__(self, places: int, subset: Ints, *among_subset: Floats) -> None:
-        self.table = np.full((3, places, places), np.inf)
-        self.table[:, subset[:, None], subset] = among_subset
+        self.table = np.full((places, places, 3), np.inf)
+        """Time, length and energy lie side by side, since a trip needs all three."""
+        self.table[subset[:, None], subset] = np.stack(among_subset, axis=2)
         # These rows give up single values several times faster than numpy's.
-        self.time_s, self.length_m, self.energy_kwh = map(_rows, self.table)
+        self.time_s, self.length_m, self.energy_kwh = (_rows(self.table[..., i]) for i in range(3))
 
     @property
     def times_s(self) -> Floats:
-        return np.asarray(self.table[0])
+        return self.table[..., 0]
 
     @property
     def energies_kwh(self) -> Floats:
-        return np.asarray(self.table[2])
+        return self.table[..., 2]
 
 
 def _rows(matrix: Floats) -> Matrix:

@@ -1,8 +1,12 @@
+import gc
+import pickle
+
 import numpy as np
 import pytest
 
 import simcore
 from simcore.charging.demand.trips import draw_trips
+from simcore.charging.schedulers import Lookahead, Nearest
 from simcore.streams import Streams
 from tests.simcore.charging.builders import ALGORITHMS, at, figures, model_of, run, station, town
 
@@ -47,6 +51,31 @@ def test_travel_times_scatter_by_15_percent_about_the_prediction():
     trips = trips_of(town({"count": 1000}))
     ratio = trips.table["slowdown"] / trips.table["expected_slowdown"]
     assert (ratio.mean(), ratio.std()) == pytest.approx((1, 0.15), abs=0.005)
+
+
+def test_every_trip_of_a_long_run_without_a_charge_is_made_in_turn():
+    vehicle = {"battery_kwh": 1000}
+    fleet = {"count": 1, "trips_per_day": 100, "vehicle": vehicle, "start_soc": 1}
+    records = (
+        run(town(fleet, [station(at=at(0, 0))], block_m=100, hours=168)).shown["nearest"].records
+    )
+    assert (len(records.legs.kind), len(records.names)) == (700, 0)
+    assert np.array_equal(records.legs.origin[1:], records.legs.destination[:-1])
+
+
+def test_a_result_does_not_depend_on_what_its_model_simulated_before():
+    pads = [station("West", at=at(-2, 0), type="wireless"), station("East", at=at(2, 1))]
+    used, fresh = model_of(town(stations=pads)), model_of(town(stations=pads))
+
+    def metrics(model, scheduler, replication):
+        return model.simulate(scheduler, Streams(0, replication), lambda _: None).metrics()
+
+    earlier = [metrics(used, Nearest, replication) for replication in (0, 1)]
+    copied = pickle.loads(pickle.dumps(used))
+    later = [metrics(model, Lookahead, 0) for model in (used, copied, fresh)]
+    assert earlier[0] != earlier[1]
+    assert later[0] == later[1] == later[2]
+    assert gc.isenabled()
 
 
 def test_a_larger_fleet_leaves_the_first_vehicles_their_day():

@@ -3,12 +3,14 @@ from math import inf
 
 import numpy as np
 import pytest
+from scipy.special import pdtrc
 
 import simcore
 from simcore.charging.bound import least_total_wait_s
 from simcore.charging.bound.jobs import Job, Way
 from simcore.charging.bound.programs import relaxed_wait_s
 from simcore.charging.schedulers import Lookahead
+from simcore.charging.schedulers.lookahead import at_least
 from tests.simcore.charging.builders import (
     ALGORITHMS,
     at,
@@ -115,3 +117,17 @@ def test_no_scheduler_beats_the_bound(tmp_path, algorithm):
     for scenario in (town({"count": 120}, hours=12), random_scenario(3, tmp_path)):
         got = figures({**scenario, "lower_bound": True}, algorithm)
         assert got["wait_bound_min"] <= got["wait_mean_min"] + 1e-6
+
+
+@pytest.mark.parametrize("count", [1, 5, 30, 31, 200, 2000])
+def test_the_chance_of_so_many_strangers_is_poissons(count):
+    means = count * np.array([0, 0.5, 0.9, 1, 1.1, 2])
+    chances = [at_least(count, mean) for mean in means]
+    assert chances == pytest.approx(pdtrc(count - 1, means), abs=1e-3)
+
+
+def test_long_queues_are_shared_out_by_the_stations_speed(tmp_path):
+    sessions = [(minute / 10, 10) for minute in range(900)]
+    stations = [station("Slow"), station("Quick", ports=2)]
+    sessions = run(replay(tmp_path, sessions, stations), "lookahead").table("stations").sessions
+    assert sessions.tolist() == pytest.approx([300, 600], abs=10)

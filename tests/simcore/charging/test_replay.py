@@ -1,7 +1,11 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 import simcore
+from simcore.assets import ASSETS
 from tests.simcore.charging.builders import (
     ALGORITHMS,
     figures,
@@ -147,6 +151,13 @@ def test_a_demand_factor_draws_days_of_the_same_weekday_at_the_same_local_time(t
     assert requests.vehicle.is_unique
 
 
+@pytest.mark.parametrize(("factor", "copies"), [(3, 1), (6, 2)])
+def test_a_logged_day_comes_again_only_after_all_others_of_its_weekday(tmp_path, factor, copies):
+    sessions = [(day * DAY + day, 1) for day in range(21)]  # The minute tells the day.
+    requests = run(replay(tmp_path, sessions, log={"demand_factor": factor})).table("requests")
+    assert requests.made_s.value_counts().tolist() == [copies] * 63
+
+
 def test_a_higher_demand_factor_only_adds_sessions(tmp_path):
     sessions = poisson_sessions(600, per_hour=1, mean_kwh=5, seed=2)
     low, high = (
@@ -184,3 +195,9 @@ def test_the_caltech_log_keeps_its_total_and_its_limit(shared_data):
     assert result.mean("nearest", "requests") == 2114
     assert result.mean("nearest", "requested_kwh") == pytest.approx(26_217.1, abs=0.05)
     assert result.table("stations").peak_kw.tolist() == [25, 50]
+
+
+def test_a_replay_loads_no_compiler(tmp_path):
+    scenario = replay(tmp_path, [(0, 10)], [station(type="wireless")])
+    code = f"import sys, simcore; simcore.simulate({scenario}); sys.exit('numba' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=ASSETS)

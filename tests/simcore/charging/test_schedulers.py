@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from simcore.charging.bookings import Calendar, Slot
+from simcore.charging.engine.bookings import Calendar, Slot
 from simcore.charging.engine.events import ARRIVE, REQUEST
 from simcore.charging.engine.network import Network
 from simcore.charging.schedulers import (

@@ -60,6 +60,15 @@ def test_any_curve_matches_numerical_integration(seed):
     )
 
 
+@pytest.mark.parametrize(
+    ("soc", "port_kw", "until_soc"),
+    [(0.1, 99, 0.8), (0.1, 25, 0.9), (0.85, 25, 0.9), (0.95, 25, 0.95)],
+)
+def test_power_is_steady_until_the_curve_falls_under_the_ports(soc, port_kw, until_soc):
+    battery = Battery.two_stage(60, 50, 0.8)
+    assert battery.steady_until_soc(soc, port_kw) == pytest.approx(until_soc)
+
+
 def test_charging_in_steps_gives_the_same_as_at_once():
     battery, soc = Battery.two_stage(60, 50, 0.8), 0.2
     for _ in range(90):

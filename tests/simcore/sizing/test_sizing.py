@@ -6,6 +6,7 @@ import pytest
 
 import simcore
 from simcore.errors import InputError
+from simcore.sizing.findings import frame_of
 from simcore.sizing.sizing import size
 from simcore.sizing.workers import local_workers
 from tests.simcore.charging.builders import at, replay, station, town
@@ -131,7 +132,21 @@ def test_a_quiet_station_gets_its_own_ports_where_each_must_keep_the_wait(tmp_pa
     overall = ask(size, document)
     assert ports(overall) == {"Busy": 1, "Quiet": 1}
     assert "At 1 station, taken alone, the wait is over 5 min" in overall.answer
-    assert ports(ask(size, document, target={"each_station": True})) == {"Busy": 1, "Quiet": 2}
+    each = ask(size, document, target={"each_station": True})
+    assert ports(each) == {"Busy": 1, "Quiet": 2}
+    # With one port the quiet station's two wait 0 and 60 min, of which the 95th percentile is 57.
+    (table,) = (exhibit for exhibit in each.exhibits if exhibit.title == "Options")
+    shown = frame_of(table).set_index("ports")
+    assert shown.loc[2, ["meets_target", "wait_p95_min"]].tolist() == [0, 0]
+    assert shown.worst_station_wait_p95_min[2] == pytest.approx(57)
+
+
+def test_the_answer_tells_what_is_new_from_the_whole_and_names_the_demand(tmp_path):
+    findings = ask(size, replay(tmp_path, AT_ONCE, finance={"costs": {"per_port": 6000}}))
+    yearly = 365.25 * 0.15 * sum(session[1] for session in AT_ONCE)
+    assert "What is new costs 12,000 to build (18,000 in all)" in findings.answer
+    assert f"electricity costs {yearly:,.0f} a year" in findings.answer
+    assert "the log's from 2025-06-05 to 2025-06-05" in findings.basis
 
 
 def test_existing_ports_can_be_kept(tmp_path):
@@ -190,7 +205,7 @@ def test_a_winner_that_fails_on_fresh_draws_gives_way_to_a_dearer_one():
 
 
 def test_several_workers_give_the_same_files_as_one(tmp_path, monkeypatch):
-    monkeypatch.setattr("simcore.sizing.workers._ALONE_S", 0)
+    monkeypatch.setattr("simcore.cores._WORTH_SPREADING_S", 0)
     stations = [station(name, logged_as=[name]) for name in "AB"]
     asked = question(replay(tmp_path, random_log(0, ["A", "B"]), stations))
     files = []

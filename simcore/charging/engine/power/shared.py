@@ -6,10 +6,10 @@ from math import inf
 
 from simcore.charging.engine.events import POWER, Events
 from simcore.charging.engine.log import Flow, Log
+from simcore.charging.engine.power.plant import Plant
+from simcore.charging.engine.power.policies import cheapest_wants, deadline_shares, equal_shares
+from simcore.charging.engine.power.supply import Supply
 from simcore.charging.engine.visits import Visit
-from simcore.charging.power.plant import Plant
-from simcore.charging.power.policies import cheapest_wants, deadline_shares, equal_shares
-from simcore.charging.power.supply import Supply
 from simcore.charging.settings.stations import GridStation
 from simcore.charging.world.quarters import Quarters
 

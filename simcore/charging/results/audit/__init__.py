@@ -1,6 +1,6 @@
 """Checks a replication's records against the scenario. It shares no decision with the simulator."""
 
-from simcore.charging.audit import accounts, stations, vehicles
+from simcore.charging.results.audit import accounts, stations, vehicles
 from simcore.charging.results.records import Records
 from simcore.charging.scenario import ChargingScenario
 from simcore.period import Period

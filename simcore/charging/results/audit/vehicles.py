@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcore.charging.audit.rules import TOLERANCE, each, equal, in_turn
 from simcore.charging.engine.log import Leg
+from simcore.charging.results.audit.rules import TOLERANCE, each, equal, in_turn
 from simcore.charging.results.records import Records
 from simcore.charging.scenario import ChargingScenario
 

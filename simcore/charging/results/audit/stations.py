@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcore.charging.audit.rules import TOLERANCE, each, follow_on
 from simcore.charging.engine.log import Flow
+from simcore.charging.results.audit.rules import TOLERANCE, each, follow_on
 from simcore.charging.results.records import Records, rows_by
 from simcore.charging.scenario import ChargingScenario
 from simcore.charging.settings.stations import DonorStation, GridStation, Vertiport, grid_limit_kw

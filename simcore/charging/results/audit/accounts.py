@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from simcore.arrays import Floats
-from simcore.charging.audit.rules import TOLERANCE, each, equal
 from simcore.charging.engine.log import Flow
 from simcore.charging.engine.protocol import State
 from simcore.charging.engine.visits import Ending
+from simcore.charging.results.audit.rules import TOLERANCE, each, equal
 from simcore.charging.results.records import Records, rows_by
 from simcore.charging.scenario import ChargingScenario
 
