@@ -182,6 +182,7 @@ export type Frame = { n: number } & (
   | { type: "curves"; algorithm: string; curves: Curve[] }
   | { type: "chunk"; algorithm: string; chunk: Chunk }
   | { type: "progress"; progress: number }
+  | { type: "notice"; notice: string }
   | { type: "overview"; overview: Overview }
   | { type: "files" | "pruned" }
   | { type: "end"; state: string; error: string; files: string[] }

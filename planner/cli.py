@@ -55,11 +55,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         return command
 
     port = _up_to(65535)
-    serve = add(team.serve, "serve", "run the web server and a worker")
+    serve = add(team.serve, "serve", "run the web server and its workers")
     serve.add_argument("--host", default="127.0.0.1", help="the IPv4 address to listen on")
     serve.add_argument("--port", type=port, default=_DEFAULT_PORT, help="0 takes a free one")
     serve.add_argument("--no-browser", dest="browser", action="store_false", help="open none")
-    serve.add_argument("--workers", type=_up_to(64), default=1, metavar="N", help="default: 1")
+    serve.add_argument("--workers", type=_up_to(64), metavar="N", help="default: one a core")
     worker = add(team.worker, "worker", "run one more worker")
     worker.add_argument("--parent", type=int, help=argparse.SUPPRESS)
     worker.add_argument("--spare", help=argparse.SUPPRESS)

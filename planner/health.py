@@ -12,9 +12,11 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from planner.apart import a_resident_is_compiling
 from planner.jobs.broker import broker_answers
 from planner.jobs.roster import idle_workers, live_workers, waiting_jobs
 from planner.models import Job
+from simcore.compiling import NOTICE
 from simcore.version import VERSION
 
 _STARTED = timezone.now()
@@ -35,7 +37,8 @@ def _checks() -> dict[str, bool]:
 def health(request: HttpRequest) -> JsonResponse:
     checks = _checks()
     ready = all(checks.values())
-    response = JsonResponse({"ready": ready, **checks}, status=200 if ready else 503)
+    body = {"ready": ready, **checks, "notice": NOTICE if a_resident_is_compiling() else ""}
+    response = JsonResponse(body, status=200 if ready else 503)
     # Django would log an error for every probe during start-up.
     response._has_been_logged = True  # type: ignore[attr-defined]
     return response

@@ -33,7 +33,7 @@ def require():
 @pytest.fixture(scope="session")
 def live_app(tmp_path_factory):
     """A real server with its worker, shared by all tests."""
-    with App(tmp_path_factory.mktemp("home")) as app:
+    with App(tmp_path_factory.mktemp("home"), "--workers=1") as app:
         yield app
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import orjson
+import psutil
 import psycopg
 import requests
 from websockets.sync.client import connect
@@ -28,7 +29,7 @@ def wait_for(condition, timeout_s=60):
     deadline_s = time.monotonic() + timeout_s
     while not (value := condition()):
         assert time.monotonic() < deadline_s, f"still not so after {timeout_s} s"
-        time.sleep(0.1)
+        time.sleep(0.05)
     return value
 
 
@@ -40,7 +41,9 @@ class App:
         self.home.mkdir(parents=True, exist_ok=True)
         self.log = self.home / "serve.log"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("AIRGROUND_")}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # As for users, whose starts it would slow.
         self.environment = {**inherited, "AIRGROUND_HOME": str(home), **environment}
+        self.token = None
         self.http = requests.Session()
         self.http.trust_env = False
 
@@ -51,8 +54,9 @@ class App:
             )
         try:
             self.sign_in_url, self.url = wait_for(self._link).group(0, 1)
-            with self.start("token", stdout=subprocess.PIPE, text=True) as token:
-                self.token = token.stdout.read().strip()
+            if not self.token:
+                with self.start("token", stdout=subprocess.PIPE, text=True) as token:
+                    self.token = token.stdout.read().strip()
             self.http.headers["Authorization"] = f"Token {self.token}"
             if "--workers=0" not in self.arguments:
                 wait_for(self._has_started, 240)
@@ -84,6 +88,19 @@ class App:
     def is_healthy(self):
         assert self.process.poll() is None, self.log.read_text()
         return self.http.get(f"{self.url}/health", timeout=60).ok
+
+    def wait_until_warm(self, timeout_s=300):
+        """Workers go on starting and warming up after the server is ready."""
+        server = psutil.Process(self.process.pid)
+
+        def is_quiet():
+            with suppress(psutil.NoSuchProcess):
+                family = [server, *server.children(recursive=True)]
+                before_s = sum(sum(process.cpu_times()[:2]) for process in family)
+                time.sleep(2)
+                return sum(sum(process.cpu_times()[:2]) for process in family) - before_s < 0.15
+
+        wait_for(is_quiet, timeout_s)
 
     def api(self, method, path, **options):
         response = self.http.request(method, f"{self.url}/api/v1/{path}", timeout=60, **options)

@@ -22,6 +22,7 @@ import { bodyOf } from "./saving.js";
 
 /** Long enough for the next keystroke of a number. */
 const TYPING_PAUSE_MS = 200;
+const SLOW_MS = 1000;
 const TILES = 6;
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -35,7 +36,8 @@ const SVG = "http://www.w3.org/2000/svg";
 export function mountPreview(card, scenarioId, form, showPaths) {
   const status = el("span", { className: "help", role: "status" });
   const body = el("div", { className: "body stack" });
-  fill(card, el("header", {}, el("h2", {}, "Preview"), status), body);
+  const standstill = el("p", { className: "notice", role: "status" });
+  fill(card, el("header", {}, el("h2", {}, "Preview"), status), standstill, body);
   /** Counts changes, so that an answer about an earlier draft is never shown. */
   let version = 0;
   let timer = 0;
@@ -53,7 +55,10 @@ export function mountPreview(card, scenarioId, form, showPaths) {
     try {
       const path = `scenarios/${scenarioId}/preview/`;
       /** @type {Answer} */
-      const answer = await api(path, "POST", bodyOf(form, form.draft.document));
+      const answer = await explained(
+        api(path, "POST", bodyOf(form, form.draft.document)),
+        standstill,
+      );
       if (asked !== version) return;
       setState("ready", `one replication of ${answer.algorithm}`);
       fill(body, ...answerParts(answer));
@@ -88,6 +93,28 @@ export function mountPreview(card, scenarioId, form, showPaths) {
     };
     timer = setTimeout(due, atOnce ? 0 : TYPING_PAUSE_MS);
   };
+}
+
+/**
+ * While a request is slow, shows the server's reason if it has one.
+ * @template T
+ * @param {Promise<T>} request
+ * @param {HTMLElement} standstill
+ */
+async function explained(request, standstill) {
+  let isPending = true;
+  const timer = setInterval(async () => {
+    const health = fetch("/health").then((response) => response.json());
+    const { notice = "" } = await health.catch(() => ({}));
+    if (isPending) setText(standstill, notice);
+  }, SLOW_MS);
+  try {
+    return await request;
+  } finally {
+    isPending = false;
+    clearInterval(timer);
+    setText(standstill, "");
+  }
 }
 
 /** @param {Answer} answer */

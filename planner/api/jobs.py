@@ -41,10 +41,11 @@ class ListedJobSerializer(serializers.ModelSerializer[Any]):
 
 
 class JobSerializer(ListedJobSerializer):
+    notice = serializers.CharField(read_only=True, help_text="Why it stands still, if it does.")
     files = serializers.SerializerMethodField()
 
     class Meta(ListedJobSerializer.Meta):
-        fields = [*ListedJobSerializer.Meta.fields, "problems", "overview", "files"]
+        fields = [*ListedJobSerializer.Meta.fields, "notice", "problems", "overview", "files"]
 
     @extend_schema_field(DownloadSerializer(many=True))
     def get_files(self, job: Job) -> list[dict[str, str]]:

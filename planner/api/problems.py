@@ -13,8 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from planner.api.formats import TOO_DEEP
-from planner.jobs.execution import DISK_FULL, is_disk_full
-from planner.reserve import release_reserve
+from planner.reserve import DISK_FULL, is_disk_full, release_reserve
 from simcore.errors import InputError, Problem
 
 logger = logging.getLogger(__name__)

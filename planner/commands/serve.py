@@ -1,5 +1,6 @@
 """The web server, with its workers beside it."""
 
+import gc
 import signal
 import socket
 import threading
@@ -8,23 +9,29 @@ import webbrowser
 import uvicorn
 from django.conf import settings
 from django.db import connection
+from django.urls import reverse
 
 from planner.commands.database import alone
-from planner.jobs.supervisor import Supervisor
+from planner.compiler import compile_in_background
+from planner.jobs.supervisor import Supervisor, default_workers
 from planner.library import load_examples
 from planner.map_cache import forget_maps
 from planner.team.keys import local_owner, sign_in_link
 
 
-def serve(listener: socket.socket, workers: int, browser: bool) -> None:
-    with alone():
-        load_examples()
+def serve(listener: socket.socket, workers: int | None, browser: bool) -> None:
+    workers = default_workers() if workers is None else workers
     forget_maps()
-    with Supervisor(workers):
+    # The other workers would take the cores that the web server and the first need to start.
+    with Supervisor(min(workers, 1)) as supervisor:
         from planner.api.studies import study_catalogue
         from planner.asgi import application
 
-        study_catalogue()  # Imports every study now, and not in a user's first request.
+        # These import every study and view now, and not in a user's first request.
+        study_catalogue()
+        reverse("health")
+        with alone():
+            load_examples()
         host, port = listener.getsockname()
         link = sign_in_link(local_owner(), port)
         connection.close()
@@ -53,4 +60,8 @@ def serve(listener: socket.socket, workers: int, browser: bool) -> None:
             print(f"Sign in within an hour at\n\n    {link}\n", flush=True)
             if browser:
                 threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        supervisor.workers = workers
+        compile_in_background()
+        gc.freeze()
+        gc.enable()
         server.run([listener])

@@ -1,5 +1,6 @@
 """The subcommands for whoever runs a server. Django is imported only once one is called."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -19,10 +20,11 @@ def open_database() -> None:
     migrate()
 
 
-def serve(host: str, port: int, browser: bool, workers: int) -> None:
+def serve(host: str, port: int, browser: bool, workers: int | None) -> None:
     from planner.commands.listening import listen
 
     with listen(host, port) as listener:
+        gc.disable()  # Until it serves: imports make many objects and no garbage.
         open_database()
         from planner.commands.serve import serve
 

@@ -13,12 +13,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.access import project_for
+from planner.apart import in_residence
 from planner.api.base import EditorsChange, Form, VisibleRow
 from planner.api.downloads import gzipped_response
 from planner.api.problems import RefusalSerializer
 from planner.api.scenarios import ScenarioSerializer
 from planner.editor.previewing import preview_of
-from planner.editor.resident import in_residence
 from planner.home import write_whole
 from planner.inputs import cache_folder, inputs_of, safe_name, stored_files
 from planner.library import needed_inputs, save_scenario

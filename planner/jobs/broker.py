@@ -8,7 +8,7 @@ from kombu.exceptions import OperationalError
 
 WAKE_UP = "airground.wake_up"
 PARTS = "parts"
-"""The broker's queue for workers that help with others' jobs."""
+"""The broker's queue for workers that help with others' jobs, or are lent to a batch job."""
 
 logger = logging.getLogger(__name__)
 

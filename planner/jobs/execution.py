@@ -1,6 +1,5 @@
 """A worker's round: whole jobs from its queue, and parts of other workers' jobs."""
 
-import errno
 import logging
 import time
 from contextlib import suppress
@@ -17,10 +16,9 @@ from planner.jobs.packing import encode
 from planner.jobs.roster import open_parts, waiting_jobs
 from planner.jobs.work import PartWork, Work
 from planner.models import Job, Part
-from planner.reserve import release_reserve
+from planner.reserve import DISK_FULL, is_disk_full, release_reserve
 from simcore.errors import InputError
 
-DISK_FULL = "The server's disk is full. Delete old runs or make room, then try again."
 DATABASE_LOST = f"The database failed {MAX_SETBACKS} times during this work. Is its disk full?"
 _RETRY_S = 1
 
@@ -43,7 +41,9 @@ def execute(job_id: UUID, worker: str) -> None:
     try:
         with Outbox(claim) as outbox:
             job = Job.objects.get(pk=job_id)
-            overview = import_string(job.task)(Work(job, worker, outbox))
+            work = Work(job, worker, outbox)
+            with work.notice:
+                overview = import_string(job.task)(work)
             outbox.flush()
         claim.end(Job.State.DONE, progress=1, overview=_storable(overview))
     except ClaimLostError:
@@ -75,15 +75,6 @@ def _give_up(claim: Claim, error: Exception) -> None:
             claim.end(Job.State.FAILED, error=f"{cause} The worker's log has the details.")
 
 
-def is_disk_full(error: BaseException) -> bool:
-    cause = error.__cause__
-    return (
-        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
-        or getattr(cause, "sqlstate", None) == "53100"
-    )
-
-
 class Helper:
     """Does parts of other workers' jobs, and keeps what it has built for the last of them."""
 
@@ -98,10 +89,11 @@ class Helper:
         job = jobs.filter(queue=Job.Queue.INTERACTIVE).first() or jobs.order_by("turn").first()
         if job is None:
             return False
-        if self._work is None or self._work.job != job:
+        if self._work is None or (self._work.job, self._work.job.attempt) != (job, job.attempt):
             self._work = PartWork(job, self._worker)
         try:
-            self._work.do_part(shared)
+            with self._work.notice:
+                self._work.do_part(shared)
         except Exception as error:
             logger.info("A part of job %s goes back to its own worker: %r", job.pk, error)
             self._hand_back()

@@ -37,6 +37,11 @@ def idle_helpers() -> int:
     return idle_workers(Job.Queue.INTERACTIVE).filter(spare=False).count()
 
 
+def may_lend_a_worker() -> bool:
+    """Whether an idle worker may take a batch job, which then waits for no spare to start."""
+    return idle_helpers() > 1
+
+
 def waiting_jobs(queue: str) -> QuerySet[Job]:
     return Job.objects.filter(state=Job.State.QUEUED, queue=queue).order_by("turn")
 

@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import suppress
 
-from planner.jobs.roster import idle_workers, waiting_jobs, worker_name
+from planner.jobs.roster import idle_workers, may_lend_a_worker, waiting_jobs, worker_name
 from planner.jobs.supervisor import start_worker
 from planner.jobs.sweeper import retire
 from planner.models import Job, Worker
@@ -27,6 +27,8 @@ class Spares:
         queued = Job.objects.filter(state=Job.State.QUEUED).order_by()
         for queue in set(queued.values_list("queue", flat=True)) - set(self._processes):
             if queue == Job.Queue.INTERACTIVE and busy_s < PATIENCE_S:
+                continue
+            if queue == Job.Queue.BATCH and may_lend_a_worker():
                 continue
             if waiting_jobs(queue).count() > idle_workers(queue).count():
                 process = self._processes[queue] = start_worker(f"--spare={queue}")

@@ -12,8 +12,8 @@ from rest_framework.exceptions import Throttled
 
 from planner.algorithms import freeze
 from planner.inputs import Inputs, inputs_of
-from planner.jobs.broker import wake
-from planner.jobs.roster import dotted_name
+from planner.jobs.broker import PARTS, wake
+from planner.jobs.roster import dotted_name, may_lend_a_worker
 from planner.jobs.runs import simulate_run
 from planner.jobs.work import Work
 from planner.library import document_of, needed_inputs
@@ -52,7 +52,8 @@ def start(
     JobFile.objects.bulk_create(
         JobFile(job=job, name=name, blob_id=sha256) for name, sha256 in (inputs or {}).items()
     )
-    transaction.on_commit(partial(wake, queue))
+    is_lent = queue == Job.Queue.BATCH and may_lend_a_worker()
+    transaction.on_commit(partial(wake, PARTS if is_lent else queue))
     return job
 
 

@@ -9,6 +9,7 @@ from planner.jobs.roster import (
     idle_helpers,
     idle_workers,
     live_workers,
+    may_lend_a_worker,
     open_parts,
     waiting_jobs,
 )
@@ -33,7 +34,8 @@ def sweep() -> None:
     for queue in Job.Queue:
         if waiting := waiting_jobs(queue).count():
             wake(queue, min(waiting, idle_workers(queue).count()))
-    if open_parts().filter(shared=True).exists():
+    is_lent = waiting_jobs(Job.Queue.BATCH).exists() and may_lend_a_worker()
+    if is_lent or open_parts().filter(shared=True).exists():
         wake(PARTS, idle_helpers())
 
 

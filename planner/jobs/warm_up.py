@@ -1,47 +1,48 @@
-"""Pays for imports, compiling and the examples' sites before a user is waiting."""
+"""Pays for imports, compiled code and the examples' sites before a user is waiting."""
 
-import logging
+import gc
 import operator
-import subprocess
-import sys
-from pathlib import Path
+from collections.abc import Iterator
 
 from planner.inputs import inputs_of, stored_files
 from planner.map_cache import gzipped_map_of
-from planner.models import Job, Scenario
+from planner.models import Scenario
 from simcore.experiment import Experiment
+from simcore.precompile import is_compiled
 from simcore.scenarios import parse_scenario
+from simcore.studies import algorithms_of
 
-FIRST_EXAMPLE = "helsinki-charging"
-
-# It ends with its parent, however that ends, because the pipe then closes.
-_COMPILER = """
-import os, sys, threading
-os.nice(10)
-sys.path.insert(0, sys.argv[1])
-threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
-from simcore.precompile import precompile
-precompile()
-"""
-
-logger = logging.getLogger(__name__)
+EXAMPLES = ("helsinki-charging", "helsinki-escort", "helsinki-corridor")
+_OUR_PACKAGES = ("simcore.", "agents.")
 
 
-def warm_up() -> None:
-    """Run the first example once. Work that is waiting comes first, and warms up as well."""
-    if Job.objects.filter(state__in=Job.UNFINISHED, queue=Job.Queue.INTERACTIVE).exists():
-        return
-    for example in Scenario.objects.filter(project=None, example=FIRST_EXAMPLE):
-        try:
-            scenario, inputs = parse_scenario(example.document), inputs_of(example)
-            _, outcome = next(Experiment(scenario, stored_files(inputs)).trials())
-            next(iter(outcome.playback().chunks), None)
-            gzipped_map_of(example.document, inputs, read=operator.call)
-        except Exception:
-            logger.exception("Could not warm up on the example %s", example.example)
+def can_warm_up() -> bool:
+    """Before all is compiled, a step could take a minute, with nobody told why they wait."""
+    return is_compiled() and Scenario.objects.filter(project=None, example__in=EXAMPLES).exists()
 
 
-def compile_in_background() -> subprocess.Popen[bytes]:
-    """The flight studies take a minute to compile, which no charging run should wait for."""
-    command = [sys.executable, "-P", "-c", _COMPILER, str(Path(__file__).resolve().parents[2])]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+def warm_up_steps() -> Iterator[None]:
+    """Each step is short, so that work can come between any two."""
+    for wanted in EXAMPLES:
+        example = Scenario.objects.get(project=None, example=wanted)
+        scenario, inputs = parse_scenario(example.document), inputs_of(example)
+        known = algorithms_of(scenario.kind).items()
+        # Another package's algorithm may take any time.
+        algorithms = [name for name, each in known if each.__module__.startswith(_OUR_PACKAGES)]
+        yield
+        experiment = Experiment(scenario, stored_files(inputs), algorithms, replications=1)
+        yield
+        for trial, outcome in experiment.trials():
+            shown = {trial.algorithm: outcome}
+            yield
+        gzipped_map_of(example.document, inputs, read=operator.call)
+        yield
+        if wanted == EXAMPLES[0]:
+            from planner.reports import report_pdf
+
+            yield
+            report_pdf(experiment.result([trial], shown))
+            yield
+    # What is loaded by now stays, and going through it would slow each later collection.
+    gc.collect()
+    gc.freeze()

@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 from planner.inputs import inputs_of, stored_files
 from planner.jobs.broker import PARTS, wake
 from planner.jobs.ledger import ClaimLostError, frame
+from planner.jobs.notice import CompileNotice
 from planner.jobs.outbox import Outbox
 from planner.jobs.packing import pack, unpack
 from planner.jobs.roster import dotted_name, idle_helpers, open_parts
@@ -31,6 +32,7 @@ class PartWork:
 
     def __init__(self, job: Job, worker: str) -> None:
         self.job = job
+        self.notice = CompileNotice(job)
         self._worker = worker
         self._kept: dict[Hashable, Any] = {}
         self._checked_s = time.monotonic()
@@ -49,6 +51,7 @@ class PartWork:
 
     def check(self, share: float = 0) -> None:
         """Raise if the job is over. A long part passes this on as its `Progress`."""
+        self.notice.withdraw()
         if time.monotonic() - self._checked_s >= _CANCEL_CHECK_S:
             self._checked_s = time.monotonic()
             if not Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING).exists():
@@ -74,6 +77,7 @@ class Work(PartWork):
         self._outbox = outbox
 
     def check(self, share: float = 0) -> None:
+        self.notice.withdraw()
         self._outbox.flush_if_due()
 
     def progress(self, share: float) -> None:

@@ -1,5 +1,6 @@
 """Background work and what comes of it."""
 
+import json
 import zlib
 from typing import Self
 
@@ -28,6 +29,7 @@ class Job(Owned):
         TRAINING = "training"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
+    NOTICE_FRAME = "notice"
 
     project = models.ForeignKey(
         Project, models.CASCADE, related_name="+", editable=False, db_index=False
@@ -55,6 +57,14 @@ class Job(Owned):
 
     class Meta(Owned.Meta):
         indexes = [models.Index(fields=["project", "-created", "id"])]
+
+    @property
+    def notice(self) -> str:
+        """Why a running job stands still, if it does."""
+        if self.state != Job.State.RUNNING:
+            return ""
+        latest = self.frames.filter(type=Job.NOTICE_FRAME).last()
+        return str(json.loads(latest.payload)["notice"]) if latest else ""
 
     def result_names(self) -> list[str]:
         """The downloads. The archive is made from the others when it is asked for."""

@@ -1,10 +1,12 @@
 """The server and its workers as real processes."""
 
 import http.client
+import re
 import signal
 import subprocess
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 import requests
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -23,16 +25,6 @@ def idle_app(tmp_path_factory):
 
 def submit_short(app):
     return app.submit(app.example(EXAMPLE), algorithms=["nearest"], replications=2, seed=7)
-
-
-def worker_pid(app):
-    listed = subprocess.run(["pgrep", "-P", str(app.process.pid)], capture_output=True, check=True)
-    return int(listed.stdout)
-
-
-def is_running(pid):
-    status = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, check=False)
-    return status.stdout.strip()[:1] not in (b"", b"Z")
 
 
 @pytest.mark.parametrize("ending", ["token", "session", "link"])
@@ -66,7 +58,7 @@ def test_a_socket_needs_a_user_and_this_servers_origin(live_app):
         browser.get(live_app.sign_in_url, allow_redirects=False)
         cookie = {"Cookie": f"airground_session={browser.cookies['airground_session']}"}
     with live_app.socket(run_id, headers=cookie | {"Origin": live_app.url}) as stream:
-        assert '"scene"' in stream.recv(60)
+        assert stream.recv(60).startswith('{"n":1,')
     for headers in [
         {"Origin": live_app.url},
         {"Authorization": "Token wrong"},
@@ -100,15 +92,16 @@ def test_a_taken_port_is_named(live_app):
 def test_stopping_leaves_no_worker_and_the_run_goes_on_at_the_next_start(tmp_path):
     run_id, seen = None, 0
     for stop in (signal.SIGINT, signal.SIGTERM):
-        with App(tmp_path) as app:
-            run_id = run_id or app.submit(app.example(EXAMPLE), **ENDLESS)
+        with App(tmp_path, "--workers=2") as app:
+            run_id = run_id or app.submit(app.example("depot"), **ENDLESS)
             frames = app.frames(run_id, after=seen)
             seen = next(frame for frame in frames if frame["type"] == "scene")["n"]
-            pid = worker_pid(app)
+            workers = psutil.Process(app.process.pid).children(recursive=True)
+            workers = [each for each in workers if "worker" in each.cmdline()]
             app.process.send_signal(stop)
-            status = app.process.wait(20)
-            assert (status, is_running(pid)) == (0, False)
-            assert app.log.read_text().strip().endswith(app.sign_in_url), "no warning follows"
+            assert app.process.wait(20) == 0
+            assert [each.is_running() for each in workers] == [False] * max(2, len(workers))
+            assert not re.search("WARNING|ERROR|Traceback", app.log.read_text())
     with App(tmp_path, "--workers=0") as app:
         assert app.api("GET", f"runs/{run_id}/").json()["state"] == "queued"
         assert not app.is_healthy()

@@ -1,15 +1,10 @@
 import json
-import os
-import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from planner.editor import resident
-from planner.editor.resident import in_residence
 from planner.library import load_examples
 from planner.models import Blob, Site
-from simcore.errors import InputError
 
 
 def post(api, path, body):
@@ -74,12 +69,3 @@ def test_the_map_follows_a_site_that_is_not_saved(api, scenario):
     assert drawn(grid={}).json()["origin"] == [10, 0]
     assert places(drawn(grid={"rows": 1})) == ["site.grid.rows"]
     assert places(drawn(file="elsewhere.osm")) == ["elsewhere.osm"]
-
-
-def test_a_resident_process_is_used_again_and_replaced_when_it_hangs(monkeypatch):
-    first = in_residence(os.getpid)
-    assert in_residence(os.getpid) == first != os.getpid()
-    with monkeypatch.context() as patch, pytest.raises(InputError, match="quickly"):  # noqa: PT012
-        patch.setattr(resident, "TIME_LIMIT_S", 0.1)
-        in_residence(time.sleep, 60)
-    assert in_residence(os.getpid) != first

@@ -12,6 +12,7 @@ from planner.jobs.packing import pack, unpack
 from planner.jobs.submission import MAX_UNFINISHED_JOBS, start, submit
 from planner.jobs.sweeper import retire
 from planner.models import Checkpoint, Job, Part
+from simcore.compiling import NOTICE, announce
 
 done_by = []
 
@@ -90,6 +91,46 @@ def test_cancelling_raises_inside_the_task(finished):
     frames = [json.loads(frame.payload) for frame in finished(cancelled).frames.all()]
     assert frames[0] == {"n": 1, "type": "note", "text": "a\0b"}
     assert frames[-1]["state"] == "cancelled"
+
+
+def notice_of(work):
+    return Job.objects.get(pk=work.job.pk).notice
+
+
+def compiling(work, _=None):
+    notices = [notice_of(work)]
+    for _ in range(2):
+        announce()
+        notices.append(notice_of(work))
+        work.check()
+        notices.append(notice_of(work))
+    return notices
+
+
+def compiling_on_a_helper(work):
+    notices = work.map(compiling, [0])
+    assert Helper("helper").help()
+    return next(notices)
+
+
+@pytest.mark.parametrize("task", [compiling, compiling_on_a_helper])
+def test_a_job_says_so_each_time_that_it_waits_for_the_compiler(finished, task):
+    job = finished(task)
+    assert job.overview == ["", NOTICE, "", NOTICE, ""]
+    frames = [json.loads(frame.payload) for frame in job.frames.filter(type="notice")]
+    assert [frame["notice"] for frame in frames] == [NOTICE, "", NOTICE, ""]
+
+
+def killed_while_compiling(work):
+    if work.job.attempt == 1:
+        announce()
+        retire("own", crashed=True)
+    work.check()
+    return notice_of(work)
+
+
+def test_a_notice_does_not_outlast_its_attempt(finished):
+    assert finished(killed_while_compiling, attempts=2).overview == ""
 
 
 def test_packing_keeps_every_bit_and_type():
