@@ -158,6 +158,9 @@ class ChargingModel:
             simulation = Simulation(self, algorithm, streams)
             simulation.run(progress)
             outcome = self.outcome(simulation)
+            # Most of it is then freed at once, and the collector need not go through it.
+            simulation.network.visits.clear()
+            simulation.network.requests.clear()
             del simulation
         return outcome
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
+from struct import Struct
 from typing import Literal
 
 from simcore.charging.settings.operation import Alignment
@@ -12,8 +13,9 @@ Mode = Literal["pad", "lane", "beam", "coil"]
 """A parked vehicle over a pad, one moving on a lane, a laser, or two vehicles coil to coil."""
 
 _BATCH, _BATCHES_KEPT = 16, 3
-_Batch = tuple[list[list[float]], list[float]]
-"""Standard normal errors of each disturbance, and standard exponential gaps after them."""
+_DISTURBANCE = Struct("4d")
+_Batch = tuple[bytes, bytes]
+"""Four standard normal errors of each disturbance, and a standard exponential gap after it."""
 
 
 def correction_s(
@@ -48,7 +50,8 @@ def interruptions(
     rate_per_s = settings.disturbances_per_hour / 3600
     calm_s = 0.0
     for noises, gaps in _batches(streams, key):
-        for (along, across, apart, speed), gap in zip(noises, gaps, strict=True):
+        drawn = zip(_DISTURBANCE.iter_unpack(noises), memoryview(gaps).cast("d"), strict=True)
+        for (along, across, apart, speed), gap in drawn:
             errors = offset_m * along, offset_m * across, offset_m * apart, error_m_s * speed
             if stop_s := correction_s(settings, mode, tolerance_m, errors):
                 yield calm_s, stop_s
@@ -75,4 +78,4 @@ def _kept_batch(streams: Streams, key: tuple[str, int], number: int) -> _Batch:
 def _drawn(streams: Streams, key: tuple[str, int]) -> Iterator[_Batch]:
     random = streams.of("misalignment", *key)
     while True:
-        yield random.standard_normal((_BATCH, 4)).tolist(), random.exponential(1, _BATCH).tolist()
+        yield random.standard_normal((_BATCH, 4)).tobytes(), random.exponential(1, _BATCH).tobytes()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from simcore.arrays import Floats
 from simcore.charging.engine.log import Leg
 from simcore.charging.world.habits import Habits
-from simcore.kernels import kernel
+from simcore.kernels import lean_kernel
 
 Row = tuple[float, float, float, float, float, float, float, float, float, float, float]
 """Of `results.records.Legs`."""
@@ -71,7 +71,7 @@ def leg(
     return row, (index, destination, end_s, (stored_kwh - used_kwh) / capacity_kwh)
 
 
-@kernel
+@lean_kernel
 def make_quiet_trips(
     trips: NDArray[np.void],
     first: int,
@@ -123,7 +123,7 @@ def make_quiet_trips(
     return -1, state, rows, done
 
 
-@kernel
+@lean_kernel
 def meeting_place(
     own: Floats,
     theirs: Floats,

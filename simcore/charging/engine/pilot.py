@@ -86,18 +86,8 @@ class Pilot(Actor):
             log.flights.add(
                 self._service, self._index, *ends, planned_s, *times_s, *pads, landing_soc
             )
-            log.legs.add(
-                self._index,
-                *times_s,
-                -1,
-                -1,
-                self._soc,
-                used_kwh,
-                crossing.length_m,
-                flight_s,
-                1.0,
-                Leg.TRIP,
-            )
+            way = self._index, *times_s, -1, -1
+            log.legs.add(*way, self._soc, used_kwh, crossing.length_m, flight_s, 1.0, Leg.TRIP)
             log.detours[self._index, take_off.start_s] = [airway_piece(self._service, end)]
             self._soc, self._end = landing_soc, 1 - end
             yield landing.start_s, ARRIVE + landing_soc

@@ -149,6 +149,10 @@ class Visit:
     """Up to when `energy_kwh` has been counted."""
     full_due_s: float = inf
     """When it will be charged, if the pilot stays as it is."""
+    want_kw: float = 0.0
+    """What it would take of a shared supply."""
+    steady_until_s: float = 0.0
+    """Until when that holds, if the pilot stays as it is."""
 
     @property
     def soc(self) -> float:

@@ -74,53 +74,21 @@ def gather(model: "ChargingModel", simulation: Simulation) -> Records:
 
 def list_vehicles(model: "ChargingModel") -> Vehicles:
     groups: list[tuple[str, int, int, bool, float, float]] = []
-    if geography := model.geography:
-        for index, plan in enumerate(geography.plans):
-            fleet, battery = plan.settings, plan.battery
-            groups.append(
-                (
-                    fleet.name,
-                    fleet.count,
-                    index,
-                    fleet.medium == "air",
-                    battery.capacity_kwh,
-                    battery.max_power_kw,
-                )
-            )
-        for index, donor in geography.donors.items():
-            base = model.scenario.stations[index]
-            groups.append(
-                (
-                    f"{base.name} donor",
-                    base.ports,
-                    DONOR,
-                    donor.travel.hover_kw > 0,
-                    donor.capacity_kwh,
-                    donor.refill_kw,
-                )
-            )
+    for index, plan in enumerate(model.geography.plans if model.geography else ()):
+        fleet, size = plan.settings, (plan.battery.capacity_kwh, plan.battery.max_power_kw)
+        groups.append((fleet.name, fleet.count, index, fleet.medium == "air", *size))
+    for index, donor in model.geography.donors.items() if model.geography else ():
+        base, size = model.scenario.stations[index], (donor.capacity_kwh, donor.refill_kw)
+        groups.append((f"{base.name} donor", base.ports, DONOR, donor.travel.hover_kw > 0, *size))
     for airway in model.airways:
-        service, battery = airway.settings, airway.battery
-        groups.append(
-            (
-                service.name,
-                service.count,
-                AIRCRAFT,
-                True,
-                battery.capacity_kwh,
-                battery.max_power_kw,
-            )
-        )
+        service, size = airway.settings, (airway.battery.capacity_kwh, airway.battery.max_power_kw)
+        groups.append((service.name, service.count, AIRCRAFT, True, *size))
     rows = [
         (f"{group} {n + 1}", group, *rest) for group, count, *rest in groups for n in range(count)
     ]
     columns = np.array(rows, dtype=object).reshape(-1, 6).T
-    return Vehicles(
-        *(
-            c.astype(t)
-            for c, t in zip(columns, (object, object, int, bool, float, float), strict=True)
-        )
-    )
+    types = object, object, int, bool, float, float
+    return Vehicles(*(column.astype(own) for column, own in zip(columns, types, strict=True)))
 
 
 def _days(model: "ChargingModel", simulation: Simulation) -> Days:
@@ -133,9 +101,8 @@ def _days(model: "ChargingModel", simulation: Simulation) -> Days:
             rows += home, soc, count, driver.trips_done, trips.departures, driver.departures_ready
     if geography := model.geography:
         for index in geography.donors:
-            rows += [geography.places.entry[index], 1, 0, 0, 0, 0] * model.scenario.stations[
-                index
-            ].ports
+            ports = model.scenario.stations[index].ports
+            rows += [geography.places.entry[index], 1, 0, 0, 0, 0] * ports
     homes = [airway.ends[0] for airway in model.airways for _ in range(airway.settings.count)]
     for station, pilot in zip(homes, simulation.pilots, strict=True):
         rows += -1 - station, pilot.start_soc, 0, 0, 0, 0

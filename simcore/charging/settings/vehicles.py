@@ -1,5 +1,6 @@
 """Vehicle types, and the built-in catalogue."""
 
+from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
@@ -205,6 +206,9 @@ Vehicle = Annotated[
 
 
 def vehicle_type(vehicle: str | RoadVehicle | Drone) -> RoadVehicle | Drone:
-    if not isinstance(vehicle, str):
-        return vehicle
-    return (RoadVehicle if vehicle in CATALOGUE else Drone).model_validate({"like": vehicle})
+    return _preset(vehicle) if isinstance(vehicle, str) else vehicle
+
+
+@cache
+def _preset(name: str) -> RoadVehicle | Drone:
+    return (RoadVehicle if name in CATALOGUE else Drone).model_validate({"like": name})

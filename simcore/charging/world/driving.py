@@ -140,7 +140,7 @@ class Driving:
             edges,
             float(free_s),
             float(held_s),
-            length_m,
+            float(length_m),
             float(energy_kwh),
             edges != (planned or []),
         )

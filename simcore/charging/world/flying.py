@@ -95,7 +95,7 @@ class Flying:
             [Costs(self._count, self._in_air, *among)],
             [inf],
             delay_kw=float(among[2].sum() / among[0].sum() * 3600),
-            hover_kw=max(power_w(craft, 0.0), power_w(craft, breeze_m_s)) / 1000,
+            hover_kw=float(max(power_w(craft, 0.0), power_w(craft, breeze_m_s))) / 1000,
         )
 
     def _fly(self, drone: Drone, above_ground: Floats, pair: tuple[int, int], where: str) -> Floats:

@@ -23,6 +23,9 @@ QUARTER_S = 900
 OVERRUN_S = 31 * 86_400
 """A log's last sessions may run on after its period. Beyond this the last quarter's values hold."""
 
+Step = tuple[float, float, float]
+"""The price, start and end of a stretch with one price."""
+
 
 class Quarters:
     """Each quarter of elapsed time is looked up on the local clock, so clock changes are right."""
@@ -86,8 +89,7 @@ class Quarters:
         changes = np.flatnonzero(np.diff(self.price_per_kwh)) + 1
         return self.edges_s[changes].tolist(), self.price_per_kwh[np.append(0, changes)].tolist()
 
-    def price_steps(self, from_s: float, until_s: float) -> list[tuple[float, float, float]]:
-        """The price, start and end of each stretch with one price."""
+    def price_steps(self, from_s: float, until_s: float) -> list[Step]:
         changes_s, prices = self._price_steps
         low, high = bisect_right(changes_s, from_s), bisect_right(changes_s, until_s)
         edges_s = [from_s, *changes_s[low:high], until_s]

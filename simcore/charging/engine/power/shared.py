@@ -7,7 +7,12 @@ from math import inf
 from simcore.charging.engine.events import POWER, Events
 from simcore.charging.engine.log import Flow, Log
 from simcore.charging.engine.power.plant import Plant
-from simcore.charging.engine.power.policies import cheapest_wants, deadline_shares, equal_shares
+from simcore.charging.engine.power.policies import (
+    cheaper_steps,
+    cheapest_wants,
+    deadline_shares,
+    equal_shares,
+)
 from simcore.charging.engine.power.supply import Supply
 from simcore.charging.engine.visits import Visit
 from simcore.charging.settings.stations import GridStation
@@ -84,6 +89,7 @@ class ManagedSupply(_Reviewed):
             self._plant.advance(self._events.now_s)
 
     def _power_changed(self, visit: Visit) -> None:
+        visit.steady_until_s = self._events.now_s
         self._review_at(self._events.now_s)
 
     def _review(self) -> float:
@@ -93,40 +99,59 @@ class ManagedSupply(_Reviewed):
         limit_kw, next_s = self._limit_kw, inf
         if self._plant:
             limit_kw = self._plant.advance(now_s) * settings.efficiency
+        for visit in charging:
+            if visit.steady_until_s <= now_s:
+                self._meter(visit)
+                battery = visit.request.battery
+                visit.want_kw = min(
+                    visit.port_kw, battery.accepts_kw(visit.soc) if battery else inf
+                )
         wants_kw = [visit.port_kw for visit in charging]
         defers = settings.load_management == "cheapest-hours" and bool(charging)
         # Where the limit cannot bind, each battery may simply follow its own curve.
-        follows = defers or self._plant is not None or sum(wants_kw) > limit_kw
-        for index, visit in enumerate(charging if follows else ()):
-            self._meter(visit)
-            if battery := visit.request.battery:
-                wants_kw[index] = min(visit.port_kw, battery.accepts_kw(visit.soc))
+        if follows := defers or self._plant is not None or sum(wants_kw) > limit_kw:
+            wants_kw = [visit.want_kw for visit in charging]
         if defers:
-            sun_kw = self._plant.solar_kw * settings.efficiency if self._plant else 0.0
-            wants_kw = cheapest_wants(
-                charging, wants_kw, self._limit_kw, sun_kw, now_s, self._quarters
-            )
-            next_s = self._quarters.next_s(now_s)
+            wants_kw, next_s = self._deferred(wants_kw), self._quarters.next_s(now_s)
         if settings.load_management == "equal-share":
             pilots_kw = equal_shares(wants_kw, limit_kw)
         else:
             pilots_kw = deadline_shares(charging, wants_kw, limit_kw)
-        for visit, pilot_kw in zip(charging, pilots_kw, strict=True):
-            if pilot_kw != visit.pilot_kw:
-                self._meter(visit)
-                self._offer(visit, pilot_kw)
-            if not pilot_kw:
-                continue
-            next_s = min(next_s, visit.full_due_s)
-            if follows and (battery := visit.request.battery):
-                soc = visit.soc
-                steady_soc = battery.steady_until_soc(soc, visit.port_kw)
-                steady_s = battery.charge_time_s(soc, steady_soc, pilot_kw)
-                next_s = min(next_s, now_s + max(steady_s, CONTROL_STEP_S))
+        full_s, steady_s = self._set_pilots(pilots_kw)
+        next_s = min(next_s, full_s, max(steady_s, now_s + CONTROL_STEP_S) if follows else inf)
         if self._plant:
             demand_kw = sum(pilots_kw) / settings.efficiency
             next_s = min(next_s, self._plant.dispatch(demand_kw, bool(charging)))
         return next_s
+
+    def _deferred(self, wants_kw: list[float]) -> list[float]:
+        """Less what can wait for cheaper hours."""
+        if not (cheaper := cheaper_steps(self._charging, self._events.now_s, self._quarters)):
+            return wants_kw
+        for visit in self._charging:
+            self._meter(visit)
+        sun_kw = self._plant.solar_kw * self._settings.efficiency if self._plant else 0.0
+        return cheapest_wants(self._charging, wants_kw, self._limit_kw, sun_kw, cheaper)
+
+    def _set_pilots(self, pilots_kw: list[float]) -> tuple[float, float]:
+        """Returns when the first is then charged, and until when all want what they do now."""
+        now_s, full_s, steady_s = self._events.now_s, inf, inf
+        for visit, pilot_kw in zip(self._charging, pilots_kw, strict=True):
+            if pilot_kw != visit.pilot_kw:
+                self._meter(visit)
+                self._offer(visit, pilot_kw)
+                visit.steady_until_s = now_s
+            if visit.steady_until_s <= now_s:
+                visit.steady_until_s = inf
+                if pilot_kw and (battery := visit.request.battery):
+                    steady_soc = battery.steady_until_soc(visit.soc, visit.port_kw)
+                    lasts_s = battery.charge_time_s(visit.soc, steady_soc, pilot_kw)
+                    visit.steady_until_s = now_s + lasts_s
+            if visit.full_due_s < full_s:
+                full_s = visit.full_due_s
+            if visit.steady_until_s < steady_s:
+                steady_s = visit.steady_until_s
+        return full_s, steady_s
 
 
 class PooledSupply(_Reviewed):
