@@ -88,12 +88,8 @@ class ChargingModel:
         self, scenario: ChargingScenario, files: Files, trip_logs: dict[int, TripLog]
     ) -> ChargingScenario:
         """Fill in the defaults that only a log can give."""
-        timezone, stations, start, hours = (
-            scenario.site.timezone,
-            scenario.stations,
-            scenario.start,
-            scenario.hours,
-        )
+        timezone, stations = scenario.site.timezone, scenario.stations
+        start, hours = scenario.start, scenario.hours
         if sessions := scenario.sessions:
             log = read_sessions(files(sessions.file), sessions, timezone)
             timezone = timezone or log.timezone or "UTC"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.arrays import Bools, Floats, Ints
-from simcore.charging.engine.visits import Ending
+from simcore.charging.engine.visits import UNFINISHED, Ending
 from simcore.charging.results.metrics import WAIT_P95
 from simcore.charging.results.records import Records, rows_by
 from simcore.charging.scenario import ChargingScenario
@@ -45,7 +45,6 @@ ON_TIME = Metric(
 _STRICT_WAIT = "strict_wait_p95_min"
 
 _TURNED_AWAY = (Ending.DEPARTED_WHILE_QUEUING, Ending.GAVE_UP_WAITING, Ending.NEVER_GIVEN_A_PORT)
-_UNFINISHED = (Ending.STILL_ON_ITS_WAY, Ending.STILL_QUEUING, Ending.STILL_CHARGING)
 _EXACTLY = 1e-6
 """Stands for a margin of nothing, so that a share of it can be taken."""
 
@@ -76,7 +75,7 @@ def read_records(records: Records, stations: int) -> list[Json]:
         [
             *(np.ones(len(station)), ~np.isnan(wait_min), records.served),
             *(requests.ending == Ending.STRANDED, away, requests.energy_kwh, unmet_kwh),
-            unmet_kwh * np.isin(requests.ending, _UNFINISHED),
+            unmet_kwh * np.isin(requests.ending, UNFINISHED),
             *(np.nan_to_num(delay_min), ~np.isnan(delay_min)),
         ]
     )

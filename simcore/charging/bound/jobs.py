@@ -47,16 +47,10 @@ def jobs_of(network: Network, until_s: float) -> Iterator[Job]:
             hold_s = inf if request.stays else option.charge_s(request)
             if option is visit.option:
                 arrival_s, soc = visit.arrival_s, visit.arrival_soc
-                hold_s = (
-                    inf
-                    if request.stays
-                    else charge_time_s(request, soc, visit.wanted_kwh, option.link.power_kw)
-                )
+                charge_s = charge_time_s(request, soc, visit.wanted_kwh, option.link.power_kw)
+                hold_s = inf if request.stays else charge_s
             gone_s = min(request.departure_s, arrival_s + visit.patience_s, until_s)
-            ways += (
-                [Way(option.station.index, arrival_s, hold_s, gone_s)]
-                if arrival_s <= gone_s
-                else []
-            )
+            if arrival_s <= gone_s:
+                ways.append(Way(option.station.index, arrival_s, hold_s, gone_s))
         waited_s = (visit.start_s if visit.port >= 0 else visit.end_s) - visit.arrival_s
         yield Job(ways, min(request.departure_s, until_s), waited_s, visit.end_s)

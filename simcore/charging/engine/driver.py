@@ -62,9 +62,8 @@ class Driver(Actor):
             self.trips_done += done
             if number < 0:
                 return
-            _, destination, _, leave_s, expected, vehicle.slowdown, vehicle.cold_c = trips.item(
-                number
-            )
+            trip = trips.item(number)
+            _, destination, _, leave_s, expected, vehicle.slowdown, vehicle.cold_c = trip
             if len(plan.travel.costs) > 1:
                 vehicle.wait_for_a_way(destination)
             homeward = not isnan(leave_s)
@@ -190,12 +189,8 @@ class Driver(Actor):
 
     def _stand_at_depot(self, leave_s: float) -> Life:
         """Charge for the next shift. It is ready if by then it has 95% of what it asked for."""
-        vehicle, network, fleet, link = (
-            self._vehicle,
-            self._network,
-            self._plan.settings,
-            self._plan.depot,
-        )
+        vehicle, network = self._vehicle, self._network
+        fleet, link = self._plan.settings, self._plan.depot
         if link is None or vehicle.time_s >= leave_s:
             return
         wanted_kwh = (min(fleet.target_soc, FULL_SOC) - vehicle.soc) * vehicle.capacity_kwh

@@ -47,7 +47,8 @@ class LoggedSessions:
         network = self._network
         ready_s = network.events.now_s + 2 * network.latency_s
         energy_kwh = request.energy_kwh - request.delivered_kwh
-        visit = network.assign(request, [Option(*pair, ready_s, energy_kwh) for pair in choices])
+        options = [Option(station, link, ready_s, energy_kwh) for station, link in choices]
+        visit = network.assign(request, options)
         visit.on_end, visit.patience_s = self._leave, self._patience_s
         network.arrive(visit)
 

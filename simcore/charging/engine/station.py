@@ -11,7 +11,7 @@ from simcore.charging.engine.downtime import Down, Timetable, draw_failures
 from simcore.charging.engine.events import DEPART, OUTAGE, POWER, SLOT
 from simcore.charging.engine.log import Flow
 from simcore.charging.engine.power.shared import ManagedSupply, PooledSupply
-from simcore.charging.engine.power.supply import Supply
+from simcore.charging.engine.power.supply import Supply, Wiring
 from simcore.charging.engine.visits import Ending, Option, Request, Visit, charge_time_s
 from simcore.charging.settings.stations import Cabled, GridStation, Station, Vertiport
 
@@ -32,11 +32,9 @@ class LiveStation:
         self, index: int, settings: Station, timetable: Timetable, network: "Network"
     ) -> None:
         self.index, self.settings, self.timetable = index, settings, timetable
-        self.ports, self.dynamic, self.priority = (
-            settings.ports,
-            settings.dynamic,
-            settings.priority,
-        )
+        # A plain attribute is read several times as fast as a setting.
+        self.ports, self.dynamic = settings.ports, settings.dynamic
+        self.priority = settings.priority
         self.free_ports = list(range(settings.ports))
         self.queue: OrderedDict[Visit, None] = OrderedDict()
         """Those who need a port, in order of arrival."""
@@ -64,18 +62,18 @@ class LiveStation:
 
     def _make_supply(self) -> Supply:
         settings, network = self.settings, self._network
-        wiring = self._events, network.log, _charged
+        wiring = Wiring(self._events, network.log, _charged)
         if not isinstance(settings, GridStation):
-            return Supply(*wiring)
+            return Supply(wiring)
         plant = settings.solar_kw or settings.storage
         guests = self.index in network.hosts
         shared = guests or settings.ports * settings.power_kw > self.limit_kw
         if not (shared or plant or settings.load_management == "cheapest-hours"):
-            return Supply(*wiring)
+            return Supply(wiring)
         plain = isinstance(settings, Cabled) and settings.load_management == "equal-share"
         if plain and not (plant or guests or network.scenario.simulates_vehicles):
-            return PooledSupply(*wiring, self.index, settings)
-        return ManagedSupply(*wiring, self.index, settings, network.quarters)
+            return PooledSupply(wiring, self.index, settings)
+        return ManagedSupply(wiring, self.index, settings, network.quarters)
 
     def share_supply(self, host: "LiveStation") -> None:
         self._supply, self.limit_kw = host._supply, host.limit_kw

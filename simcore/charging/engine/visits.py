@@ -38,6 +38,9 @@ class Ending(IntEnum):
     """Of a visit only: another takes its place."""
 
 
+UNFINISHED = (Ending.STILL_ON_ITS_WAY, Ending.STILL_QUEUING, Ending.STILL_CHARGING)
+
+
 @dataclass(slots=True, eq=False)
 class Request:
     """A vehicle's wish for energy."""

@@ -65,7 +65,7 @@ def gather(model: "ChargingModel", simulation: Simulation) -> Records:
         _days(model, simulation),
         np.array([index not in donors for index in range(len(network.stations))]),
         np.array(network.connections),
-        list(map(attrgetter("option.reason", "option.choices", "option.travel_s"), network.visits)),
+        [(v.option.reason, v.option.choices, v.option.travel_s) for v in network.visits],
         log.detours,
         log.reroutes,
         network.scheduler.fallbacks,

@@ -7,7 +7,7 @@ import numpy as np
 
 from simcore.arrays import Bools, Columns, Floats, Ints, Texts
 from simcore.charging.engine.log import Flow, Leg
-from simcore.charging.engine.visits import SERVED_SHARE, Ending
+from simcore.charging.engine.visits import SERVED_SHARE, UNFINISHED, Ending
 from simcore.charging.results.money import bill, investment
 from simcore.charging.results.records import AIRCRAFT, DONOR, Records, rows_by
 from simcore.charging.settings.stations import Cabled, Vertiport
@@ -20,7 +20,6 @@ _ENDINGS = [ending.name.lower().replace("_", " ") for ending in Ending]
 _SHORT_OF = ["stay too short for its port", "waited too long", "held back by the power supply"]
 OUTCOMES = np.array([*_ENDINGS, *_SHORT_OF], dtype=object)
 LATE_S = 300.0
-_UNFINISHED = (Ending.STILL_ON_ITS_WAY, Ending.STILL_QUEUING, Ending.STILL_CHARGING)
 
 
 def _mean_min(times_s: Floats) -> float:
@@ -145,8 +144,9 @@ class Measures:
 
     def figures(self) -> dict[str, float]:
         records, requests, stations = self._records, self._records.requests, self.stations
+        count = len(records.names)
         return {
-            "requests": len(records.names),
+            "requests": count,
             "served": int(records.served.sum()),
             "stranded": int((requests.ending == Ending.STRANDED).sum()),
             "wait_mean_min": _mean_min(records.wait_s),
@@ -160,14 +160,12 @@ class Measures:
             **{
                 name: float(stations[name].sum()) for name in ("cost", "idle_hours", "reserved_kwh")
             },
-            "fallback_pct": 100 * records.fallbacks / max(len(records.names), 1),
+            "fallback_pct": 100 * records.fallbacks / max(count, 1),
             **self._money(),
             **self._fleet_figures(),
             **self._link_figures(),
             **self._flight_figures(),
-            "served_pct": _percent(records.served.sum(), len(records.names))
-            if len(records.names)
-            else 100.0,
+            "served_pct": _percent(records.served.sum(), count) if count else 100.0,
         }
 
     @cached_property
@@ -250,7 +248,7 @@ class Measures:
         records, scenario, visits = self._records, self._scenario, self._records.visits
         if all(isinstance(station, Cabled | Vertiport) for station in scenario.stations):
             return {}
-        over, flies = ~np.isin(visits.ending, _UNFINISHED), records.requests.flies[visits.request]
+        over, flies = ~np.isin(visits.ending, UNFINISHED), records.requests.flies[visits.request]
 
         def kept_pct(rows: Bools) -> float:
             return _percent(

@@ -105,9 +105,8 @@ class Driving:
         grade = np.clip(self._rise_m / np.maximum(length_m, 1e-9), _GRADES[0], _GRADES[-1])
         step = np.interp(grade, _GRADES, np.arange(len(_GRADES)))
         low = np.minimum(step.astype(int), len(_GRADES) - 2)
-        j_per_m = (low + 1 - step) * table[low, self._kind] + (step - low) * table[
-            low + 1, self._kind
-        ]
+        below, above = table[low, self._kind], table[low + 1, self._kind]
+        j_per_m = (low + 1 - step) * below + (step - low) * above
         # What is steeper is mostly the terrain model's noise, and counts as plain lifting.
         rest_j = car.mass_kg * GRAVITY_M_S2 * (self._rise_m - grade * length_m)
         return np.asarray(length_m * j_per_m + rest_j)

@@ -41,9 +41,8 @@ class Flying:
         )
         ground_m = site.ground_m(places.xy)
         self._heights_m = np.full(self._count, inf)
-        for height_m in np.arange(settings.cruise_m, settings.ceiling_m + 1e-6, _HEIGHT_STEP_M)[
-            ::-1
-        ]:
+        heights_m = np.arange(settings.cruise_m, settings.ceiling_m + 1e-6, _HEIGHT_STEP_M)
+        for height_m in heights_m[::-1]:
             points = np.column_stack([places.xy, ground_m + height_m])
             self._heights_m[airspace.allows(points, rounded=False)] = height_m
         self._points = np.column_stack([places.xy, ground_m + self._heights_m])

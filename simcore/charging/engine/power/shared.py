@@ -1,11 +1,10 @@
 """Ports that share a limit."""
 
-from collections.abc import Callable
 from heapq import heappop, heappush
 from math import inf
 
-from simcore.charging.engine.events import POWER, Events
-from simcore.charging.engine.log import Flow, Log
+from simcore.charging.engine.events import POWER
+from simcore.charging.engine.log import Flow
 from simcore.charging.engine.power.plant import Plant
 from simcore.charging.engine.power.policies import (
     cheaper_steps,
@@ -13,27 +12,21 @@ from simcore.charging.engine.power.policies import (
     deadline_shares,
     equal_shares,
 )
-from simcore.charging.engine.power.supply import Supply
+from simcore.charging.engine.power.supply import Supply, Wiring
 from simcore.charging.engine.visits import Visit
 from simcore.charging.settings.stations import GridStation
 from simcore.charging.world.quarters import Quarters
 
 CONTROL_STEP_S = 60.0
 """How soon power that a tapering battery no longer takes is passed on to the others."""
+_POOL = float(Flow.POOL)
 
 
 class _Reviewed(Supply):
     """A supply that looks at all its vehicles together, at the one next time that matters."""
 
-    def __init__(
-        self,
-        events: Events,
-        log: Log,
-        on_full: Callable[[Visit], None],
-        index: int,
-        settings: GridStation,
-    ) -> None:
-        super().__init__(events, log, on_full)
+    def __init__(self, wiring: Wiring, index: int, settings: GridStation) -> None:
+        super().__init__(wiring)
         self._index, self._settings = index, settings
         self._limit_kw = (settings.grid_limit_kw or inf) * settings.efficiency
         self._review_s = inf
@@ -59,20 +52,14 @@ class ManagedSupply(_Reviewed):
     """Shares what grid, sun and storage can give by the station's load management."""
 
     def __init__(
-        self,
-        events: Events,
-        log: Log,
-        on_full: Callable[[Visit], None],
-        index: int,
-        settings: GridStation,
-        quarters: Quarters,
+        self, wiring: Wiring, index: int, settings: GridStation, quarters: Quarters
     ) -> None:
-        super().__init__(events, log, on_full, index, settings)
+        super().__init__(wiring, index, settings)
         self._quarters = quarters
         self._charging: list[Visit] = []
         self._plant = None
         if settings.solar_kw or settings.storage:
-            self._plant = Plant(index, settings, quarters, log)
+            self._plant = Plant(index, settings, quarters, wiring.log)
             self._review_at(0.0)
 
     def connect(self, visit: Visit) -> None:
@@ -160,15 +147,9 @@ class PooledSupply(_Reviewed):
     They all take the same power, so one running total says what each has had since it came.
     """
 
-    def __init__(
-        self,
-        events: Events,
-        log: Log,
-        on_full: Callable[[Visit], None],
-        index: int,
-        settings: GridStation,
-    ) -> None:
-        super().__init__(events, log, on_full, index, settings)
+    def __init__(self, wiring: Wiring, index: int, settings: GridStation) -> None:
+        super().__init__(wiring, index, settings)
+        self._port_kw, self._efficiency = settings.power_kw, settings.efficiency
         self._total_kwh = self._each_kw = self._since_s = 0.0
         self._full_at_kwh: dict[Visit, float] = {}
         self._next_full: list[tuple[float, int, Visit]] = []
@@ -196,19 +177,21 @@ class PooledSupply(_Reviewed):
         return self._share()
 
     def _advance(self) -> None:
-        now_s = self._events.now_s
-        if self._full_at_kwh and now_s > self._since_s:
-            drawn_kw = self._each_kw * len(self._full_at_kwh) / self._settings.efficiency
-            self._log.flows.add(self._index, self._since_s, now_s, drawn_kw, Flow.POOL)
-            self._total_kwh += self._each_kw * (now_s - self._since_s) / 3600
+        now_s, since_s = self._events.now_s, self._since_s
+        if now_s > since_s and (sharing := len(self._full_at_kwh)):
+            drawn_kw = self._each_kw * sharing / self._efficiency
+            self._log.flows.add(self._index, since_s, now_s, drawn_kw, _POOL)
+            self._total_kwh += self._each_kw * (now_s - since_s) / 3600
         self._since_s = now_s
 
     def _share(self) -> float:
         """Set the share, and return when the next vehicle will be charged."""
-        waiting = self._next_full
-        while waiting and waiting[0][2] not in self._full_at_kwh:
-            heappop(waiting)
-        if not waiting:
+        charging, waiting = self._full_at_kwh, self._next_full
+        if not charging:
+            waiting.clear()
             return inf
-        self._each_kw = min(self._settings.power_kw, self._limit_kw / len(self._full_at_kwh))
-        return self._since_s + 3600 * max(waiting[0][0] - self._total_kwh, 0.0) / self._each_kw
+        while waiting[0][2] not in charging:
+            heappop(waiting)
+        share_kw, short_kwh = self._limit_kw / len(charging), waiting[0][0] - self._total_kwh
+        self._each_kw = each_kw = share_kw if share_kw < self._port_kw else self._port_kw
+        return self._since_s + 3600 * short_kwh / each_kw if short_kwh > 0 else self._since_s

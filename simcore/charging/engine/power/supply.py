@@ -2,20 +2,25 @@
 
 from collections.abc import Callable
 from math import inf
+from typing import NamedTuple
 
 from simcore.charging.engine.events import POWER, Events
 from simcore.charging.engine.log import Log
 from simcore.charging.engine.visits import Visit
 
 
+class Wiring(NamedTuple):
+    events: Events
+    log: Log
+    on_full: Callable[[Visit], None]
+
+
 class Supply:
     """Each port has its full power, whatever the others draw."""
 
-    def __init__(self, events: Events, log: Log, on_full: Callable[[Visit], None]) -> None:
-        self._events = events
-        self._log = log
-        self._record = log.meter.add
-        self._on_full = on_full
+    def __init__(self, wiring: Wiring) -> None:
+        self._events, self._log, self._on_full = wiring
+        self._record = wiring.log.meter.add
 
     def connect(self, visit: Visit) -> None:
         visit.metered_s = self._events.now_s
