@@ -12,7 +12,7 @@ from numba import types
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 from simcore.compiling import announce, work_time_s
 
@@ -37,7 +37,11 @@ def unchecked_kernel(function: Function) -> Function:
 
 def kernel_with(**options: Any) -> Callable[[Function], Function]:
     """A `kernel` with options of `numba.njit`."""
-    return lambda function: cast(Function, _Kernel(function, _OPTIONS | options))
+
+    def decorate(function: Function) -> Function:
+        return cast(Function, _Kernel(function, _OPTIONS | options))
+
+    return decorate
 
 
 class _Kernel(CPUDispatcher):
@@ -45,11 +49,11 @@ class _Kernel(CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         # What Python passes in is always counted.
-        super().__init__(function, targetoptions=options | {"_nrt": True})  # type: ignore[no-untyped-call]
+        super().__init__(function, targetoptions=options | {"_nrt": True})
         self._cache, self._options = _Cache(function), options
 
     @cached_property
-    def _callee(self) -> "_Callee":
+    def _callee(self) -> Any:
         return _Callee(self.py_func, self._options)
 
     @property
@@ -62,12 +66,12 @@ class _Callee(CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         options = options | {"no_cpython_wrapper": True}
-        super().__init__(function, targetoptions=options)  # type: ignore[no-untyped-call]
+        super().__init__(function, targetoptions=options)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """numba would compile it anew for each constant that it is given."""
         plain = [types.unliteral(arg) for arg in args]  # type: ignore[no-untyped-call]
-        return super().get_call_template(plain, kws)  # type: ignore[no-untyped-call]
+        return super().get_call_template(plain, kws)
 
 
 class _Cache(FunctionCache):
@@ -82,7 +86,7 @@ class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """numba would first import its whole compiler, where stored code needs only its runtime."""
         stored = None
-        rtsys.initialize(target_context)  # type: ignore[no-untyped-call]
+        rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             stored = self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         if stored is None:

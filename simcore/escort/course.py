@@ -18,7 +18,7 @@ from simcore.escort.engine.world import (
     World,
     make_world,
 )
-from simcore.escort.flyway import lay_flyway
+from simcore.escort.flyway import Flyway
 from simcore.escort.route import drive_along, lay_route
 from simcore.escort.scenario import DISTURBANCES, EscortScenario
 from simcore.flight.aircraft import aircraft_type
@@ -88,9 +88,8 @@ class Course:
         return self.world(_CALM, _CALM, np.zeros(0, GUIDE), np.zeros(0, LOG))
 
     @cached_property
-    def flyway(self) -> Floats:
-        """[x, y, z, distance along the route] of the line above which plans are laid."""
-        return lay_flyway(self.route, self.drive, self.site, self.rules)
+    def flyway(self) -> Flyway:
+        return Flyway(self.route, self.drive, self.site, self.rules)
 
     def _rules(self) -> Rules:
         scenario, aircraft, radio = self.scenario, self.aircraft, self.scenario.sight.radio

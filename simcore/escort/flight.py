@@ -45,7 +45,7 @@ class Flight:
         """Of the present row of `log`, and of `mission.course.drive`."""
         self.ending: Ending | None = None
         self.landings = 0
-        self._planner = Planner(course, mission.lattice, self.world, self.guide)
+        self._planner = Planner(course, mission.forecast, mission.lattice, self.world, self.guide)
         self._returning, self._planned_at, self._renew_at = False, 0, math.inf
         self._patience = _PATIENCE_STEPS
         appears_s = np.unique(course.hazards.appears_s[course.hazards.appears_s > 0])

@@ -34,10 +34,10 @@ class Mission:
             shear_exponent=0,
         )
         self.wind, self.forecast = draw_wind(settings, streams), forecast_wind(settings)
-        self.lattice = lay_lattice(course, self.forecast)
+        self.lattice = lay_lattice(course, self.forecast, course.flyway.line)
         guide, log = np.zeros(len(course.drive), GUIDE), np.zeros(1, LOG)
         world = course.world(self.wind, self.forecast, guide, log)
-        self._planner = Planner(course, self.lattice, world, guide)
+        self._planner = Planner(course, self.forecast, self.lattice, world, guide)
         self.first_row = self._hovering(log)
         self._knots = self._planner.sketch(log[0], 0, self.last_step, course.rules.lead_m)
         self.guide = self._written(self._knots)

@@ -8,9 +8,9 @@ from simcore.escort.controllers import Controller, fly
 from simcore.escort.course import Course
 from simcore.escort.mission import Mission
 from simcore.escort.results.outcome import EscortOutcome
+from simcore.escort.results.playback import scene_of
 from simcore.escort.results.stretches import spans
 from simcore.escort.scenario import DISTURBANCES, EscortScenario
-from simcore.flight.drawing import drawn_solids
 from simcore.schema import Files
 from simcore.site import load_site
 from simcore.streams import Streams
@@ -65,18 +65,9 @@ class EscortModel:
         if not course.rules.look_ahead_steps:
             yield "The Shield looks one step ahead, as in the paper, which may be too late to stop."
 
-    def _route(self) -> np.ndarray:
-        return self.site.projection.to_lonlat(self.course.route.corners[:, :2])
-
     def marks(self) -> list[Mark]:
-        route = self._route()
+        route = self.site.projection.to_lonlat(self.course.route.corners[:, :2])
         return [Mark("Ground route", route), Mark("Start", route[:1]), Mark("End", route[-1:])]
 
     def scene(self) -> Json:
-        course = self.course
-        return {
-            "duration_s": float(course.t_s[-1]),
-            "route": self._route().round(7),
-            "margin_m": course.rules.sight_m,
-            **drawn_solids(self.site, course.rules.ceiling_m),
-        }
+        return scene_of(self.course)

@@ -1,66 +1,12 @@
 """The escort study, as the rest of the product sees it."""
 
-from functools import partial
-
 from simcore.escort.controllers import Controller, Fast, LeastEnergy, Vme
 from simcore.escort.model import EscortModel
-from simcore.escort.results.exhibits import endurance_gain, exhibits
-from simcore.escort.results.metrics import METRICS, NEEDED_SIGHT_PCT
+from simcore.escort.results.answer import answer
+from simcore.escort.results.exhibits import exhibits
+from simcore.escort.results.metrics import METRICS
 from simcore.escort.scenario import EscortScenario
-from simcore.study import Figures, Glance, Study
-
-_WORTH_SAYING_PCT = 99.5
-_MOSTLY_PCT = 50
-
-
-def answer(figures: Figures) -> str:
-    """Whether the drone can do it, on how much energy, and with which reservations."""
-    baseline = figures.algorithms[0]
-    best = max(figures.algorithms, key=partial(_rank, figures))
-    mean = partial(figures.mean, best)
-    if not mean("success"):
-        return f"No: under {best}, {_failure(figures, best)}."
-    leads = min(mean("lead_kept_pct"), mean("covered_pct")) >= _MOSTLY_PCT
-    opening = "Yes" if leads and not mean("landings") else "In part"
-    if mean("success") < 1:
-        opening = f"In {100 * mean('success'):.0f}% of flights"
-    landings = f"{mean('landings'):.3g} battery stop{'s' * (mean('landings') != 1)}"
-    battery = f"with {landings}" if mean("landings") else "on one battery"
-    words = (
-        f"{opening}: under {best}, the drone covers {mean('covered_pct'):.0f}% of the route in"
-        f" sight, {battery}, using {mean('energy_j') / 1000:,.1f} kJ."
-    )
-    if mean("blind_s"):
-        words += f" It is out of sight for {mean('blind_s'):,.0f} s on blind stretches."
-    if mean("lead_kept_pct") < _WORTH_SAYING_PCT:
-        words += f" It keeps its lead on {mean('lead_kept_pct'):.0f}% of the way in sight."
-    if best != baseline and figures.verdict(best, "power_mean_w") == "better":
-        saving = 1 - mean("power_mean_w") / figures.mean(baseline, "power_mean_w")
-        words += (
-            f" It draws {100 * saving:.1f}% less than under {baseline}, so a battery lasts"
-            f" {100 * endurance_gain(saving):.1f}% longer."
-        )
-    return words
-
-
-def _rank(figures: Figures, name: str) -> tuple[float, ...]:
-    mean = partial(figures.mean, name)
-    if mean("success"):
-        return mean("success"), -mean("power_mean_w")
-    return 0, -mean("collided"), mean("sight_pct")
-
-
-def _failure(figures: Figures, name: str) -> str:
-    mean = partial(figures.mean, name)
-    if mean("collided"):
-        return f"the drone collides after {mean('time_s'):,.0f} s"
-    if mean("sight_pct") < NEEDED_SIGHT_PCT:
-        return (
-            f"the drone loses sight for {mean('los_lost_s'):,.1f} s, and keeps it for only"
-            f" {mean('sight_pct'):.1f}% of the time in which that is possible"
-        )
-    return f"the battery falls to {mean('soc_min_pct'):.0f}%, under its reserve"
-
+from simcore.study import Glance, Study
 
 STUDY = Study(
     kind="escort",

@@ -58,7 +58,12 @@ def motion_cost(rules: Rules, velocity: Point, before: Point, wind: Point) -> fl
     )
     change_m_s = math.sqrt(square(minus(velocity, before)))
     over_m_s2 = max(change_m_s - ACCELERATION_SHARE * rules.acceleration_m_s2, 0.0)
-    return 10 * over_m_s**2 + over_m_s2**2
+    # A little too much is smoothed out later. A climb that the drone cannot follow must never buy
+    # sight, since the Shield would then find no way along the guide.
+    level_m_s = (rules.climb_m_s + rules.descent_m_s) / 2
+    up_m_s, down_m_s = max(rules.climb_m_s, level_m_s), max(rules.descent_m_s, level_m_s)
+    beyond_m_s = max(velocity[2] - up_m_s, -velocity[2] - down_m_s, 0.0)
+    return 10 * over_m_s**2 + over_m_s2**2 + LOST * beyond_m_s
 
 
 @unchecked_kernel

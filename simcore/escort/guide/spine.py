@@ -16,10 +16,10 @@ _EDGE_M = 0.2
 _SIDES = np.array([-7, -5.5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5.5, 7]) / 7
 
 
-def lay_lattice(course: Course, forecast: Wind) -> Lattice:
+def lay_lattice(course: Course, forecast: Wind, line: Floats) -> Lattice:
     """Stations are as far apart as the drone flies in a `STRIDE`th of a second, in this wind."""
     rules = course.rules
-    spine = _stations(course, forecast, course.flyway[:, :3], course.flyway[:, 3])
+    spine = _stations(course, forecast, line[:, :3], line[:, 3])
     rise_m = SPEED_SHARE * (rules.climb_m_s + rules.descent_m_s) / 2
     below = min(math.ceil((rules.height_m - rules.floor_m) / rise_m), _MOST_BELOW)
     heights_m = rules.height_m + rise_m * np.arange(-below, _ABOVE_M / rise_m)

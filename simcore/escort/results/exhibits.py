@@ -1,12 +1,14 @@
 """Tables and charts that set the algorithms' first flights side by side."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from simcore.arrays import Floats
 from simcore.escort.results.metrics import energy_j
 from simcore.escort.results.outcome import EscortOutcome
+from simcore.escort.results.stretches import hardest
 from simcore.study import Chart, Exhibit, Metric, Series, Table
 
 _STRETCHES_SHOWN = 6
@@ -36,10 +38,11 @@ def exhibits(_model: object, shown: Mapping[str, EscortOutcome]) -> list[Exhibit
     found: list[Exhibit] = []
     if rows := [row for name, outcome in shown.items() for row in _hardest(name, outcome)]:
         caption = (
-            f"In the first replication, up to {_STRETCHES_SHOWN} for each algorithm; stretches.csv"
-            " has them all. No drone could keep sight on a blind stretch."
+            f"In the first replication, the {_STRETCHES_SHOWN} hardest for each algorithm;"
+            " stretches.csv has them all. No drone could keep sight on a blind stretch."
         )
-        found.append(Table("Where it is hard", (_ALGORITHM, *_STRETCH_COLUMNS), rows, caption))
+        columns = (_ALGORITHM, *_STRETCH_COLUMNS, Metric("where", "Longitude, latitude"))
+        found.append(Table("Where it is hard", columns, rows, caption))
     series = [Series(name, along_m.tolist(), joules.tolist()) for name, joules in spent_j.items()]
     found.append(
         Chart("Energy by progress", _PROGRESS, _ENERGY, series, None, "In the first replication.")
@@ -59,8 +62,14 @@ def _energy_at(outcome: EscortOutcome, along_m: Floats) -> Floats:
 
 
 def _hardest(name: str, outcome: EscortOutcome) -> list[list[str | float]]:
-    columns = [outcome.stretches[metric.name].tolist() for metric in _STRETCH_COLUMNS]
-    return [[name, *row] for row in zip(*columns, strict=True)][:_STRETCHES_SHOWN]
+    return [
+        [name, *(row[metric.name] for metric in _STRETCH_COLUMNS), _position(row)]
+        for row in hardest(outcome.stretches, _STRETCHES_SHOWN)
+    ]
+
+
+def _position(row: Mapping[str, Any]) -> str:
+    return f"{row['lon']:.5f}, {row['lat']:.5f}"
 
 
 def _savings(shown: Mapping[str, EscortOutcome], spent_j: Mapping[str, float]) -> Table:

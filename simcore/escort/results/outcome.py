@@ -9,9 +9,9 @@ from simcore.arrays import Columns
 from simcore.escort.course import places
 from simcore.escort.engine.world import Phase
 from simcore.escort.flight import Ending, Flight
-from simcore.escort.results import playback
 from simcore.escort.results.audit import audit
 from simcore.escort.results.metrics import energy_j, flown, measure
+from simcore.escort.results.playback import playback_of
 from simcore.escort.results.stretches import stretches
 from simcore.flight.tracks import joined, track_columns
 from simcore.study import Playback
@@ -54,5 +54,4 @@ class EscortOutcome:
         return {"tracks": joined(drone, vehicle), "stretches": self.stretches}
 
     def playback(self) -> Playback:
-        flight = self.flight
-        return Playback(playback.curves(flight), playback.chunks(flight), playback.marks(flight))
+        return playback_of(self.flight, self.stretches)

@@ -5,27 +5,41 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcore.arrays import Floats, Ints
-from simcore.escort.course import places
+from simcore.arrays import Columns, Floats, Ints
+from simcore.escort.course import Course, places
 from simcore.escort.engine.world import STEP_S
 from simcore.escort.flight import Flight
 from simcore.escort.results.metrics import flown
-from simcore.escort.results.stretches import spans
-from simcore.flight.drawing import on_map
-from simcore.study import Curve, Json, Mark
+from simcore.escort.results.stretches import hardest, spans
+from simcore.flight.drawing import drawn_solids, on_map
+from simcore.study import Curve, Json, Mark, Playback
 
 _MOST_SAMPLES = 6000
 _CHUNK_SAMPLES = 1000
+_MARKED_STRETCHES = 3
 
 
-def shown_steps(count: int) -> Ints:
+def scene_of(course: Course) -> Json:
+    return {
+        "duration_s": float(course.t_s[-1]),
+        "route": course.site.projection.to_lonlat(course.route.corners[:, :2]).round(7),
+        "margin_m": course.rules.sight_m,
+        **drawn_solids(course.site, course.rules.ceiling_m),
+    }
+
+
+def playback_of(flight: Flight, stretches: Columns) -> Playback:
+    return Playback(_curves(flight), _chunks(flight), _marks(flight, stretches))
+
+
+def _shown_steps(count: int) -> Ints:
     """Every step of a short flight, and an even sample of a long one."""
     return np.unique(np.append(np.arange(0, count, math.ceil(count / _MOST_SAMPLES)), count - 1))
 
 
-def curves(flight: Flight) -> list[Curve]:
+def _curves(flight: Flight) -> list[Curve]:
     log, rules = flown(flight), flight.rules
-    steps, reserve = shown_steps(len(log)), flight.mission.course.scenario.battery.reserve
+    steps, reserve = _shown_steps(len(log)), flight.mission.course.scenario.battery.reserve
     rows, t_s = log[steps], flight.mission.course.t_s[steps]
     # The first row is no step, so it has no power.
     power_w = log["power_w"][np.maximum(steps, 1)]
@@ -45,9 +59,9 @@ def _margins_m(log: np.ndarray, steps: Ints) -> Floats:
     return np.fmin.reduceat(log["sight_m"], steps)
 
 
-def chunks(flight: Flight) -> Iterator[Json]:
+def _chunks(flight: Flight) -> Iterator[Json]:
     course, log = flight.mission.course, flown(flight)
-    steps = shown_steps(len(log))
+    steps = _shown_steps(len(log))
     columns = {
         "t_s": (steps * STEP_S).round(1),
         "uav": on_map(course.site, places(log[steps])),
@@ -71,8 +85,15 @@ def chunks(flight: Flight) -> Iterator[Json]:
         }
 
 
-def marks(flight: Flight) -> list[Mark]:
+def _marks(flight: Flight, stretches: Columns) -> list[Mark]:
     course, log = flight.mission.course, flown(flight)
-    drone = Mark("Drone", on_map(course.site, places(log[shown_steps(len(log))]))[:, :2])
+    drone = Mark("Drone", on_map(course.site, places(log[_shown_steps(len(log))]))[:, :2])
     hidden = [places(course.drive[a : b + 1]) for a, b in spans(flight.mission.blind)]
-    return [drone, *(Mark("Blind", on_map(course.site, way)[:, :2]) for way in hidden)]
+    hard = (
+        Mark(
+            f"{row['kind'].capitalize()} at {row['from_m']:,.0f} m",
+            np.array([[row["lon"], row["lat"]]]),
+        )
+        for row in hardest(stretches, _MARKED_STRETCHES)
+    )
+    return [drone, *(Mark("Blind", on_map(course.site, way)[:, :2]) for way in hidden), *hard]

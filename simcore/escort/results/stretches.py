@@ -1,6 +1,7 @@
 """Where along the route a flight was hard, or failed."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -46,6 +47,14 @@ def stretches(flight: Flight) -> Columns:
         "lon": lon,
         "lat": lat,
     }
+
+
+def hardest(found: Columns, count: int) -> list[dict[str, Any]]:
+    """Rows of `stretches`: the gravest kind first, and of a kind the longest."""
+    rows = [dict(zip(found, row, strict=True)) for row in zip(*found.values(), strict=True)]
+    kinds = list(found["kind"])
+    rows.sort(key=lambda row: (kinds.index(row["kind"]), row["from_s"] - row["until_s"]))
+    return rows[:count]
 
 
 def _kinds(flight: Flight) -> Iterator[tuple[str, Bools]]:

@@ -153,6 +153,19 @@ def test_a_wind_faster_than_the_drone_blows_it_away_and_the_result_says_so():
     assert "wind is faster than the drone" in " ".join(model_of(**gale).notes)
 
 
+def test_from_a_yard_that_the_road_leaves_through_a_building_it_climbs_out_and_catches_up():
+    yard = [box(-30, -40, -8, 40, 45), box(-8, 8, 8, 40, 45), box(-8, -40, 8, -8, 45)]
+    outcome = run(
+        obstacles=[*yard, box(8, -40, 60, 40, 45)],
+        ground_route_m=[[0, 0], [600, 0]],
+        start={"ahead_m": 0, "height_m": 10},
+    )
+    guide = outcome.flight.mission.guide
+    assert np.diff(guide["z"]).max() * 10 <= 4.01, "the scout climbs at 4 m/s"
+    assert outcome.metrics()["success"]
+    assert outcome.flight.log["lead_m"][-1] > 0
+
+
 def test_a_command_that_is_no_number_is_refused():
     with pytest.raises(ValueError, match="finite"):
         Flight(mission_of()).step((np.nan, 0, 0))
