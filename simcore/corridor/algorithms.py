@@ -1,13 +1,13 @@
 """How an aircraft is flown. Subclass `Planner` or `Policy` to add your own way."""
 
 import math
-import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from simcore.compiling import work_time_s
 from simcore.corridor.engine.flights import Flights, Observations
 from simcore.corridor.flight import Flight, Plan
 from simcore.corridor.mission import Mission
@@ -41,9 +41,9 @@ class Planner(Algorithm):
 
     def fly(self, wind: Wind, start_s: float) -> Flight:
         if self._plan is None:
-            started_s = time.process_time()
+            started_s = work_time_s()
             self._plan = Plan.along(self.mission, self.path())
-            self.planning_s = time.process_time() - started_s
+            self.planning_s = work_time_s() - started_s
         return self._plan.fly(wind, start_s)
 
 
@@ -68,9 +68,9 @@ class Policy(Algorithm):
         flights.start(0, course, start_s)
         self.planning_s = 0.0
         while not flights.ended[0]:
-            started_s = time.process_time()
+            started_s = work_time_s()
             actions = self.act(flights.observations)
-            self.planning_s += time.process_time() - started_s
+            self.planning_s += work_time_s() - started_s
             flights.step(actions)
         state = flights.states[0]
         log = flights.logs[0, : state["rows"]].copy()

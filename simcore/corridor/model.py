@@ -10,6 +10,7 @@ from simcore.corridor.algorithms import Algorithm
 from simcore.corridor.conditions import Conditions
 from simcore.corridor.flight import Flight
 from simcore.corridor.mission import Mission
+from simcore.corridor.results.alternates import Escapes
 from simcore.corridor.results.exports import APPROVAL
 from simcore.corridor.results.outcome import CorridorOutcome, Departure
 from simcore.corridor.results.playback import scene_of
@@ -40,6 +41,7 @@ class CorridorModel:
             for corridor in flown.all_corridors
         ]
         self._pilots: dict[tuple[type, int], Algorithm | str] = {}
+        self._escapes = Escapes(self.missions[0])
         self._reviews: dict[tuple[Any, int], Review] = {}
 
     def _places(self) -> Iterator[tuple[str, Place]]:
@@ -82,8 +84,8 @@ class CorridorModel:
             notes.append("The EH216-S is an estimate, fitted to its published range and endurance.")
         if not self.site.terrain:
             notes.append(
-                "Choose the plan file by its altitudes: above home is right only if the ground is"
-                " level, and above ground needs an autopilot that follows terrain."
+                "In a plan file, altitudes above home are right only if the ground is level, and"
+                " those above ground need an autopilot that follows terrain."
             )
         return notes
 
@@ -127,7 +129,7 @@ class CorridorModel:
                 departures.append(Departure(name, start_s, flight))
                 progress(len(departures) / total)
         main, pilot = departures[0].flight, self._pilots[algorithm, 0]
-        review = Review(main, streams.seed)
+        review = Review(main, streams.seed, self._escapes)
         if main.plan:  # It is the same in every replication.
             review = self._reviews.setdefault((main.plan, streams.seed), review)
         planning_s = 0.0 if isinstance(pilot, str) else pilot.planning_s

@@ -33,6 +33,8 @@ _GROWTH = 16.0
 """Over the number of cells: how much wider a cell gets for each metre that it lies further out."""
 _ROUNDS = 500
 _TRIES = 4
+_LEAST_GAIN = 1e-5
+"""What a corner must save to stay, as a share of the path."""
 _HEAT = 0.02
 """How much worse polishing may make a path for a while, as a share of what a full stop costs."""
 
@@ -109,7 +111,7 @@ def refine(
 ) -> Floats:
     """The points of an outline, polished and rounded. `turning` prices a second in metres."""
     length_m, heat_m = Route(outline[:, :3]).length_m, _HEAT * turning.stop_price
-    least_m = 1e-5 * length_m
+    least_m = _LEAST_GAIN * length_m
     run = partial(_polished, airspace, gates, prices=prices, effort=effort)
     # Heat gets a path past an obstacle's corner, and may as well lose a narrow short cut.
     cold = [_Stage(SHARP, 0.5, least_m / 10)]
@@ -119,9 +121,22 @@ def refine(
     outline, points, _ = min(results, key=lambda result: result[2])
     if turning is SHARP:
         return without_repeats(points)
+    return round_off(airspace, gates, outline, prices, turning, effort)
+
+
+def round_off(
+    airspace: Airspace,
+    gates: Sequence[Gate],
+    outline: Floats,
+    prices: Prices,
+    turning: Turning,
+    effort: float,
+) -> Floats:
+    """The second half of `refine`, for an outline that is already about as short as can be."""
+    least_m, heat_m = _LEAST_GAIN * Route(outline[:, :3]).length_m, _HEAT * turning.stop_price
     for _ in range(_TRIES):
         stages = [_Stage(turning, 2, least_m + heat_m, heat_m), _Stage(turning, 0.5, least_m)]
-        outline, points, _ = run(outline, stages=stages)
+        outline, points, _ = _polished(airspace, gates, outline, prices, stages, effort)
         points = without_repeats(points)
         if keeps_turn_limits(turning, outline, points):
             return points

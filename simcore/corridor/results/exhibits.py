@@ -159,8 +159,11 @@ def _buildings(shown: Shown) -> Iterator[Table]:
 
 
 def _planning(shown: Shown) -> Iterator[Table]:
+    """One of the paper's figures, so only beside its energy model."""
     rows = [
-        (name, outcome.planning_s) for name, outcome in shown.items() if len(outcome.flight.log)
+        (name, outcome.planning_s)
+        for name, outcome in shown.items()
+        if len(outcome.flight.log) and outcome.flight.conditions.scenario.phase_energy
     ]
     if rows:
         columns = (_ALGORITHM, Metric("planning_s", "Planning time", "s", "lower", 3))

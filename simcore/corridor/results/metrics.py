@@ -37,7 +37,13 @@ SUCCESS = Metric(
     headline=True,
 )
 LANDING_SOC = Metric(
-    "landing_soc_pct", "Charge on landing", "%", "higher", 1, "0 if it never lands.", headline=True
+    "landing_soc_pct",
+    "Charge on landing",
+    "%",
+    "higher",
+    1,
+    "0 if it fails on the way.",
+    headline=True,
 )
 _DRAWS = f"Over {SPREAD_FLIGHTS} winds, for a planned path."
 
@@ -71,7 +77,7 @@ METRICS = (
     ),
     Metric("separation_losses", "Losses of separation", "", "lower", 1, "In the timetable.", True),
     Metric("flights_failed", "Failed flights", "", "lower", 1, "In the timetable.", True),
-    _flown("energy_j", "Energy in joules", "J", "lower", 1, "From the battery."),
+    _flown("energy_j", "Energy in joules", "J", "lower", 0, "From the battery."),
     Metric("energy_sd_j", "Spread of energy", "J", "lower", 1, f"Standard deviation. {_DRAWS}"),
     _flown(
         "objective", "Objective", "", "lower", 2, "Length and energy, by the scenario's weight."
@@ -112,6 +118,8 @@ FLIGHTS = Breakdown(
 
 
 def landing_soc_pct(flight: Flight) -> float:
+    if flight.blocked:
+        return math.nan
     return 100 * float(flight.soc[-1]) if flight.arrived else 0.0
 
 

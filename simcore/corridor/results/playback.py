@@ -90,8 +90,10 @@ def _curves(name: str, flight: Flight) -> list[Curve]:
             clearances(world.obstacles, a, b, t_s=t_s[rows + 1])[0],
             ground_clearances(world.ground, a, b),
         )
-        times_s, values_m = t_s[np.r_[rows, rows[-1] + 1]], np.append(clear_m, clear_m[-1])
-        curves.append(Curve("Clearance", "m", name, times_s, values_m, True, min(scenario.tube_m)))
+        # The lesser of the steps on either side, so that the line never reads too high.
+        values_m = np.minimum(np.append(clear_m, np.inf), np.append(np.inf, clear_m))
+        times_s = t_s[np.r_[rows, rows[-1] + 1]]
+        curves.append(Curve("Clearance", "m", name, times_s, values_m, limit=min(scenario.tube_m)))
     return curves
 
 

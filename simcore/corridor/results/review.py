@@ -9,7 +9,7 @@ import shapely
 
 from simcore.arrays import Floats, Ints
 from simcore.corridor.flight import Flight, Plan
-from simcore.corridor.results.alternates import Diversions, diversions
+from simcore.corridor.results.alternates import Diversions, Escapes
 from simcore.corridor.results.winds import WindChart, wind_chart
 from simcore.site.wind import draw_wind, forecast_wind
 from simcore.site.wind_settings import WindSettings
@@ -25,6 +25,7 @@ class Review:
 
     flight: Flight
     seed: int
+    escapes: Escapes
 
     @cached_property
     def path(self) -> Floats:
@@ -52,24 +53,30 @@ class Review:
     @cached_property
     def spread_j(self) -> Floats:
         """A plan's energy in many draws of the wind; infinite where the wind is too strong."""
-        plan, settings = self.flight.plan, self.flight.conditions.scenario.wind
-        if plan is None or not self.is_clear:
-            return np.empty(0)
+        return self._spread_j(self.both_ways[0]) if self.is_clear else np.empty(0)
+
+    @cached_property
+    def spread_back_j(self) -> Floats:
+        return self._spread_j(self.both_ways[1]) if self.is_clear else np.empty(0)
+
+    def _spread_j(self, plan: Plan) -> Floats:
+        settings = self.flight.conditions.scenario.wind
         draws = range(SPREAD_FLIGHTS if settings.is_random else 1)
         return np.array([plan.energy_j(draw_wind(settings, Streams(self.seed, n))) for n in draws])
 
     @cached_property
-    def wind_charts(self) -> tuple[WindChart, ...]:
-        """There and back."""
+    def both_ways(self) -> tuple[Plan, ...]:
+        """The plan there, and back along the same path."""
         plan = self.flight.plan
-        if plan is None:
-            return ()
-        back = Plan(plan.mission, np.ascontiguousarray(plan.corners[::-1]))
-        return wind_chart(plan, self.seed), wind_chart(back, self.seed)
+        return (plan, Plan(plan.mission, np.ascontiguousarray(plan.corners[::-1]))) if plan else ()
+
+    @cached_property
+    def wind_charts(self) -> tuple[WindChart, ...]:
+        return tuple(wind_chart(plan, self.seed) for plan in self.both_ways)
 
     @cached_property
     def diversions(self) -> Diversions:
-        return diversions(self.flight.conditions, self.path)
+        return self.escapes.along(self.path, afresh=self.flight.plan is not None)
 
     @cached_property
     def overflown(self) -> int:

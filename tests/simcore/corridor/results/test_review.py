@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from simcore.corridor.results.alternates import Escapes
 from simcore.corridor.results.winds import COMPASS
 
 STEADY = {"gustiness": 0, "shear_exponent": 0}
@@ -49,6 +50,34 @@ def test_a_diversion_goes_round_a_zone_and_an_alternate_inside_one_is_named(expe
     socs = [result.mean("least-energy", "alternate_soc_pct") for result in (direct, round_about)]
     assert socs[0] - socs[1] > 100 * 2500 * (138.55 / 15) / 360_000
     assert "Alternate 2 (Yard) is inside the no-fly zone" in round_about.answer
+
+
+def test_a_diversion_that_joins_a_known_way_costs_what_geometry_says_in_any_order(experiment):
+    """Beside the shortest path and behind a wall, whose end at (300, 150) it must round."""
+    wall = {"at_m": [-850, 150], "size_m": [2300, 0.1]}
+    settings = {"site": {"zones": [wall]}, "alternates": [{"at_m": [0, 300]}], "wind": STEADY}
+    path = np.array([(-400.0, -90, 30), (200, -90, 30)])
+    fresh, used = (Escapes(experiment(**settings).model.missions[0]) for _ in range(2))
+    used.along(path[::-1] + np.array([0, 50, 20]))
+    found_j = fresh.along(path).energy_j
+    assert found_j.tolist() == used.along(path).energy_j.tolist()
+    further_m = np.hypot(310 - np.linspace(-400, 200, 13), 240)
+    assert found_j - found_j[0] == pytest.approx((further_m - further_m[0]) * 138.55 / 15, abs=250)
+
+
+@pytest.mark.parametrize(
+    ("battery_kwh", "words"),
+    [
+        (0.1, "it lands with 95%, and there and back on one charge leaves 92%"),
+        (0.007, "there and back on one charge would break the reserve"),
+        (0.005, "The way back is a no go: it would land with"),
+    ],
+)
+def test_the_answer_judges_the_way_back_into_the_wind(experiment, battery_kwh, words):
+    # At 138.55 W, a kilometre takes 6.9 kJ at 20 m/s and 13.9 kJ at 10 m/s; the pads take 3.5 kJ.
+    wind = {"speed_m_s": 5, "from_deg": 270, **STEADY}
+    aircraft = {"like": "scout", "battery_kwh": battery_kwh}
+    assert words in experiment(aircraft=aircraft, wind=wind).run().answer
 
 
 @pytest.fixture
