@@ -66,17 +66,17 @@ _CHARGING = _QUICK.but(
     policy_delay=2,
 )
 _CORRIDOR = _QUICK.but(
-    steps=960_000,
+    steps=720_000,
     environments=16,
     saturation_cost=0.015,
-    evaluations=6,
+    evaluations=5,
     evaluation_episodes=100,
     hidden=(128, 128),
     batch=384,
     return_steps=3,
     noise=0.2,
-    noise_decay=0.9999,
-    noise_floor=0.07,
+    noise_decay=0.99985,
+    noise_floor=0.06,
     discount=0.98,
 )
 _ESCORT = _QUICK.but(

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from agents.corridor.caution import nearness_cost, rashness_cost
 from agents.corridor.policies import is_guided, steer
 from agents.corridor.scenarios import random_mission
 from agents.environment import Step, StudyEnvironment
 from agents.policy import Singles
 from simcore.corridor.engine.flights import Course, Flights
-from simcore.corridor.engine.senses import INPUTS, sight_m
 from simcore.corridor.engine.world import Ending, World
 from simcore.corridor.mission import Mission
 from simcore.corridor.scenario import RED_LINE_SOC
@@ -27,14 +27,6 @@ _ARRIVAL, _CRASH, _RED_LINE = 1.0, -8.0, -1.0
 _PER_STRIDE_GAINED, _PER_STRIDE_WASTED, _PER_STEP, _CORRECTED = 0.1, -0.1, -0.02, -0.03
 _PHASE_WEIGHT, _PHASE_THRIFT = 2.5, 1.3
 """In the phase model speed is free, so the way and its energy can weigh more with no haste."""
-_TOO_NEAR, _NEAR_STRIDES = -0.4, 0.25
-_TOO_FAST = -0.2
-"""To stop before what lies ahead."""
-_OFF_BEARING, _OFF_SLOPE = -0.3, -0.1
-"""Of a clear line to a guide. Drifting off it costs too little way to be noticed otherwise."""
-_NEAREST, _AHEAD, _TO_TARGET = map(
-    INPUTS.index, ("obstacle_distance", "range_0_0_0", "range_to_target")
-)
 _LEAST_SPARE, _MOST_SPARE = 1.2, 4.0
 """Budgets, as multiples of what the straight way takes above the red line."""
 _PRACTICE_CITIES, _KEPT_CITIES = 1500, 2500
@@ -48,7 +40,6 @@ class _Task(NamedTuple):
     course: Course
     stride_m: float
     stride_j: float
-    sight_m: float
 
     @classmethod
     def of(cls, mission: Mission) -> "_Task":
@@ -58,8 +49,7 @@ class _Task(NamedTuple):
         stride_j = stride_m * (
             phases.climb_j_m / _PHASE_THRIFT if phases else conditions.cruise_j_m
         )
-        world = conditions.world
-        return cls(world, conditions.scenario.wind, course, stride_m, stride_j, sight_m(world))
+        return cls(conditions.world, conditions.scenario.wind, course, stride_m, stride_j)
 
 
 @lru_cache(_KEPT_CITIES)
@@ -77,7 +67,7 @@ class CorridorEnvironment(StudyEnvironment):
     study, usual_algorithm = "corridor", "ea-td3"
 
     def begin(self, streams: Streams) -> Singles:
-        world, wind, course, self.stride_m, self.stride_j, self.sight_m = self._task()
+        world, wind, course, self.stride_m, self.stride_j = self._task()
         self.limits = world.vehicle.limits
         self.flights = Flights(world._replace(wind=draw_wind(wind, streams)))
         self.flights.start(0, course, stop_soc=RED_LINE_SOC * self.algorithm.energy_aware)
@@ -106,13 +96,9 @@ class CorridorEnvironment(StudyEnvironment):
         state = self.state
         way_m, whole_j = state["remaining_m"], state["spent_j"] + state["need_j"]
         corrected = state["corrected"]
-        is_miniature, before = (
-            self.flights.world.vehicle.phases.in_use,
-            self.flights.observations[0],
-        )
-        astray = 0.0
-        if not is_miniature and before[_TO_TARGET] == 1:
-            astray = _OFF_BEARING * abs(action[1]) + _OFF_SLOPE * abs(action[2])
+        is_miniature = self.flights.world.vehicle.phases.in_use
+        before = self.flights.observations[0]
+        rashness = 0.0 if is_miniature else rashness_cost(before, action)
         self.flights.step(steer(action, before, self.limits))
         seen, ending = self._observation(), int(state["ending"])
         # Energy counts by what it adds to the whole flight, so a climb that must come is free.
@@ -123,7 +109,7 @@ class CorridorEnvironment(StudyEnvironment):
             + _CORRECTED * (state["corrected"] - corrected)
         )
         weight = _PHASE_WEIGHT if is_miniature else 1
-        reward = float(_PER_STEP + weight * thrift + astray + self._danger(seen))
+        reward = float(_PER_STEP + weight * thrift + rashness + nearness_cost(seen))
         if ending == Ending.FLYING:
             return seen, reward, False, False, {}
         unforeseeable = ending in (Ending.OUT_OF_STEPS, Ending.WIND) or (
@@ -134,15 +120,6 @@ class CorridorEnvironment(StudyEnvironment):
                 Ending(ending), _CRASH
             )
         return seen, reward, not unforeseeable, unforeseeable, {"figures": self._figures()}
-
-    def _danger(self, seen: Singles) -> float:
-        gap_m, ahead_m = (
-            self.sight_m * float(seen[reading]) ** 2 for reading in (_NEAREST, _AHEAD)
-        )
-        speed_m_s = math.hypot(self.state["vx"], self.state["vy"])
-        stop_m = min(speed_m_s**2 / (2 * self.limits.acceleration_m_s2), self.sight_m)
-        nearness = max(1 - gap_m / (_NEAR_STRIDES * self.stride_m), 0)
-        return _TOO_NEAR * nearness + _TOO_FAST * (1 - ahead_m / stop_m if ahead_m < stop_m else 0)
 
     def _figures(self) -> dict[str, float]:
         state, success = self.state, bool(self.flights.succeeded[0])
