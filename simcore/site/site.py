@@ -13,7 +13,6 @@ from simcore.arrays import Floats
 from simcore.errors import InputError
 from simcore.files.boxes import Box
 from simcore.files.features import MapFile, MappedStation, Shapes, polygons_in, shape_array
-from simcore.files.maps import read_map
 from simcore.schema import Files, LonLat
 from simcore.site.buildings import raise_buildings
 from simcore.site.obstacles import draw, footprint_of
@@ -207,6 +206,8 @@ def _site(
 def _read(
     file: _Version, column: str | None, unit: str | None, crop: Box | None
 ) -> tuple[MapFile, LonLat]:
+    from simcore.files.maps import read_map
+
     map_file = read_map(file.path, column, unit, crop)
     if map_file.streets:
         return map_file, middle_of(np.concatenate([street.points for street in map_file.streets]))

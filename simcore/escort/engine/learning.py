@@ -7,7 +7,7 @@ import numpy as np
 from simcore.arrays import Floats
 from simcore.escort.engine.margins import clearance_m, on_route
 from simcore.escort.engine.step import reference
-from simcore.escort.engine.world import STEP_S, World
+from simcore.escort.engine.world import FAR_M, STEP_S, Phase, World
 from simcore.kernels import kernel_with, unchecked_kernel
 from simcore.site.clearance import segment_clearance
 from simcore.site.vectors import Point, between, distance_m, minus, place, plus, square
@@ -91,6 +91,9 @@ def observe(world: World, step: int, out: Floats) -> tuple[float, float]:
         (minus((near[0], near[1], now.z), here), 20.0),
         (minus((far[0], far[1], now.z), here), 40.0),
     )
+    # At a take-off, neither has been measured yet.
+    is_docked = now.phase == Phase.DOCKED.value
+    sight_m, clear_m = (FAR_M, FAR_M) if is_docked else (now.sight_m, now.clearance_m)
     index = 0
     for (x, y, z), scale in vectors:
         out[index], out[index + 1] = (x * east + y * north) / scale, (y * east - x * north) / scale
@@ -100,8 +103,8 @@ def observe(world: World, step: int, out: Floats) -> tuple[float, float]:
         now.lead_m / rules.lead_m - 1,
         now.side_m / rules.side_m,
         (now.height_m - rules.floor_m) / 20,
-        min(max(now.sight_m, -10.0), 10.0) / 10,
-        min(now.clearance_m, 10.0) / 10,
+        min(max(sight_m, -10.0), 10.0) / 10,
+        min(clear_m, 10.0) / 10,
         rules.lag_s * 2,
         rules.delay_steps / 4,
         min(0.5 / rules.change_m_s, 2.0),
