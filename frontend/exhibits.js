@@ -2,10 +2,11 @@
 
 import { algorithmLabel, el, metricLabel, table } from "./dom.js";
 import { formatNumber } from "./numbers.js";
-import { AXIS, INK, LIMIT_LINE, plainText, plot } from "./plot.js";
+import { axis, INK, limitRule, plainText, plot } from "./plot.js";
+import { momentLink } from "./run/moments.js";
 import { shownExhibit } from "./units.js";
 
-/** @import { Chart, Exhibit, HeatMap, Metric, Series, Table } from "./types.js" */
+/** @import { Chart, Exhibit, HeatMap, Series, Table } from "./types.js" */
 
 /** For series that are no algorithm, whose colours must not be mistaken for one. */
 const GREYS = [INK, "#66727e", "#a0aab4"];
@@ -40,11 +41,12 @@ export function showExhibits(container, exhibits, colours) {
 /** @param {Table} exhibit */
 function tableOf({ title, columns, rows }) {
   const lines = rows.map((row) => {
-    const cells = row.map((value, column) =>
-      typeof value === "string"
-        ? el("td", { className: "words" }, value)
-        : el("td", {}, formatNumber(value, columns[column].digits)),
-    );
+    const cells = row.map((value, column) => {
+      if (typeof value === "string") return el("td", { className: "words" }, value);
+      const text = formatNumber(value, columns[column].digits);
+      const isMoment = columns[column].name === "from_s" && value !== null;
+      return el("td", {}, (isMoment && momentLink(text, value)) || text);
+    });
     return el("tr", {}, ...cells);
   });
   const headings = columns.map((metric, column) => {
@@ -78,15 +80,6 @@ function drawChart(card, { x, y, series, limit }, colours) {
   const bands = series.flatMap((each, i) => (each.low.length ? band(each, lines[i].color) : []));
   const few = !stepped && xs.length <= 8 && xs.every(Number.isInteger);
   const negative = series.some((each) => each.y.some((value) => (value ?? 0) < 0));
-  const rule = {
-    type: "line",
-    xref: "paper",
-    x0: 0,
-    x1: 1,
-    y0: limit,
-    y1: limit,
-    line: LIMIT_LINE,
-  };
   const names = series.map(({ name }, i) => el("li", {}, algorithmLabel(name, lines[i].color)));
   const element = el("div", { className: "plot" });
   card.append(element, el("ul", { className: "legend" }, ...names));
@@ -94,7 +87,7 @@ function drawChart(card, { x, y, series, limit }, colours) {
     margin: MARGIN,
     xaxis: { ...axis(x), tickvals: few ? xs : undefined },
     yaxis: { ...axis(y), rangemode: negative ? "normal" : "nonnegative" },
-    shapes: limit === null ? [] : [rule],
+    shapes: limitRule(limit),
   });
 }
 
@@ -152,10 +145,4 @@ function drawHeatMap(card, { x, y, z, x_values, y_values, values, margins }) {
     xaxis: { ...axis(x), ...steps },
     yaxis: { ...axis(y), ...steps },
   });
-}
-
-/** @param {Metric} metric */
-function axis({ label, unit }) {
-  const text = plainText(unit ? `${label} (${unit})` : label);
-  return { ...AXIS, title: { text, standoff: 8 }, automargin: true, fixedrange: true };
 }

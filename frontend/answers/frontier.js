@@ -1,9 +1,9 @@
 /** Cost against service, with every option as a point that can be picked. */
 
 import { el, fill } from "../dom.js";
-import { AXIS, INK, LIMIT_LINE, plainText, plot } from "../plot.js";
+import { axis, INK, limitRule, plainText, plot } from "../plot.js";
 
-/** @import { Chart, Metric, Untyped } from "../types.js" */
+/** @import { Chart, Untyped } from "../types.js" */
 /** @import { Option } from "./types.js" */
 
 const MET = "#0a6b47";
@@ -97,12 +97,6 @@ function draw(surface, { x, y, series: [line], limit }, options) {
           },
         ]
       : [],
-    shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: limit, y1: limit, line: LIMIT_LINE }],
+    shapes: limitRule(limit),
   });
-}
-
-/** @param {Metric} metric */
-function axis({ label, unit }) {
-  const text = plainText(unit ? `${label} (${unit})` : label);
-  return { ...AXIS, title: { text, standoff: 8 }, automargin: true, fixedrange: true };
 }

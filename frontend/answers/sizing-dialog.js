@@ -24,6 +24,7 @@ export function openSizing(editing) {
   sizing.candidates ??= [];
   sizing.target = { ...defaultTarget(study.schema), ...sizing.target };
   edited.finance = { ...edited.finance, costs: { ...edited.finance?.costs } };
+  edited.tariff = { ...edited.tariff };
   const { target } = sizing;
   const { costs } = edited.finance;
   const places = fleets.length > 0 && new CandidateEditor(sizing.candidates, editing);
@@ -65,6 +66,13 @@ export function openSizing(editing) {
       el("p", { className: "help" }, costsHelp(stations)),
     ),
     group(
+      "Electricity",
+      row(
+        number("Price of a kWh", edited.tariff, "price_per_kwh", { placeholder: "Not set" }),
+        number("Demand charge, each kW and month", edited.tariff, "demand_charge_per_kw", money),
+      ),
+    ),
+    group(
       "What may change besides the number of ports",
       row(
         numbers("Port powers to try (kW)", sizing, "powers_kw", "Such as 22, 50, 150"),
@@ -89,13 +97,16 @@ export function openSizing(editing) {
       number("Seed", options, "seed", { step: 1, required: true }),
     ),
   ];
-  openDialog("Find the cheapest network", content, "Run sizing", async () => {
+  const submit = async () => {
     const body = { scenario: scenario.id, document: edited, sizing, ...options };
     const { url } = await api("sizings/", "POST", body);
-    form.draft.reshape(["finance"], edited.finance);
-    form.draft.reshape(["sizing"], sizing);
+    form.draft.edit((write) => {
+      for (const key of ["finance", "tariff"]) write([key], edited[key]);
+      write(["sizing"], sizing);
+    });
     location.assign(url);
-  });
+  };
+  openDialog("Find the cheapest network", content, "Run sizing", submit, editing.form);
   const dialog = scheduler.closest("dialog");
   dialog?.classList.add("sizing");
   if (!places) return;

@@ -59,9 +59,16 @@ function build(form, schema, path, optional) {
   if (path.at(-1) === "timezone") input.setAttribute("list", timeZones().id);
   // Clocks are stored with their seconds, which nobody needs to see.
   input.value = isClock ? (value ?? "").replace(/(\d\d:\d\d):00$/, "$1") : (value ?? "");
+  /** @type {Path[]} */
+  let followers = [];
+  // Asked before the first key, since a name that is half typed may be another's.
+  input.onfocus = () => {
+    followers = form.advice.followersOf?.(path) ?? [];
+  };
   input.oninput = () => {
     const text = isClock ? input.value.replace(/(^|T)\d\d:\d\d$/, "$&:00") : input.value;
-    set(optional && text === "" ? null : text);
+    form.draft.set(path, optional && text === "" ? null : text, followers);
+    for (const each of followers) relist(document.getElementById(form.idOf(each)));
   };
   return input;
 }
@@ -104,8 +111,13 @@ function nameChoice(names, chosen, set) {
     select.replaceChildren(...options);
     select.selectedIndex = names().indexOf(chosen());
   };
-  select.dispatchEvent(new FocusEvent("focus"));
+  relist(select);
   return select;
+}
+
+/** @param {HTMLElement | null} select made by `nameChoice` */
+function relist(select) {
+  select?.dispatchEvent(new FocusEvent("focus"));
 }
 
 function timeZones() {

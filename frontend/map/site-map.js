@@ -27,8 +27,11 @@ const PICKING_PX = 6;
 export const TILT_DEG = 50;
 const BUILDING = [222, 227, 234];
 const FLAT_BUILDING = [203, 208, 215];
-const ASSUMED = [235, 205, 150];
+export const ASSUMED = [235, 205, 150];
 const TOOLTIP_STYLE = { color: "white", padding: "4px 8px" };
+
+/** @type {boolean | undefined} */
+let webGlWorks;
 
 /**
  * Fills the container with the map, or with why there is none. Without a site it comes hidden.
@@ -55,8 +58,15 @@ export async function openMap(container, source) {
   return null;
 }
 
+/** Only a head start: a failure shows when a map asks for the library again. */
+export function prepareMaps() {
+  if (hasWebGl()) loadLibrary("deck.js").catch(() => {});
+}
+
+/** Making a context to ask is dear, so it is asked once. */
 function hasWebGl() {
-  return Boolean(document.createElement("canvas").getContext("webgl2"));
+  webGlWorks ??= Boolean(document.createElement("canvas").getContext("webgl2"));
+  return webGlWorks;
 }
 
 export class SiteMap {

@@ -19,8 +19,9 @@ const LABEL_END = 10;
  */
 export function showComparison(stored, colours) {
   const overview = withWholeCounts(shownOverview(stored));
-  const headline = overview.metrics.filter((metric) => metric.headline);
-  const others = overview.metrics.filter((metric) => !metric.headline);
+  const measured = overview.metrics.filter((m) => rowsOf(overview, m).some((r) => r.mean !== null));
+  const headline = measured.filter((metric) => metric.headline);
+  const others = measured.filter((metric) => !metric.headline);
   byId("comparison").hidden = false;
   setText(byId("comparison-basis"), basis(overview));
   fill(byId("headline-table"), summaryTable("Main figures", headline, overview, colours));
@@ -33,7 +34,10 @@ export function showComparison(stored, colours) {
   showExhibits(byId("distributions"), overview.distributions ?? [], colours);
 
   const charts = byId("metric-charts");
-  if (charts.childElementCount === 0) fill(charts, ...headline.map(chartCard));
+  // One number alone compares with nothing.
+  charts.hidden = overview.algorithms.length === 1 && overview.replications === 1;
+  if (charts.hidden) return;
+  if (charts.childElementCount !== headline.length) fill(charts, ...headline.map(chartCard));
   for (const [index, element] of [...charts.querySelectorAll(".plot")].entries()) {
     const metric = headline[index];
     drawBars(/** @type {HTMLElement} */ (element), metric, rowsOf(overview, metric), colours);

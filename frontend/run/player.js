@@ -5,6 +5,7 @@ import { showFailure } from "../page.js";
 import { shownCurve } from "../units.js";
 import { Clock } from "./clock.js";
 import { CurveChart } from "./curve-chart.js";
+import { offerMoments } from "./moments.js";
 import { Pane } from "./pane.js";
 import { Timeline } from "./timeline.js";
 
@@ -43,6 +44,11 @@ export class Player {
     toggle.onchange = () => this.#arrange(toggle.checked);
     byId("side-by-side-choice").hidden = labels.length < 2;
     this.#arrange(sideBySide);
+    offerMoments((time_s) => {
+      this.#clock.setPlaying(false);
+      this.#clock.seek(time_s);
+      byId("player").scrollIntoView();
+    });
   }
 
   /**

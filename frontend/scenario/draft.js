@@ -54,11 +54,12 @@ export class Draft {
    * Takes a value that its field already shows.
    * @param {Path} path
    * @param {unknown} value
+   * @param {Path[]} [followers] settings that take the same value
    */
-  set(path, value) {
+  set(path, value, followers = []) {
     if (this.#typing !== path.join(".")) this.#checkpoint();
     this.#typing = path.join(".");
-    this.#write(path, value);
+    for (const each of [path, ...followers]) this.#write(each, value);
     this.#changed(false);
   }
 

@@ -59,7 +59,7 @@ export async function mountEditing(scenario, form, createEditor) {
     form.advice = { ...editor, hides };
     keepingFocus(() => {
       fill(cards, ...lists.map((collection) => listCard(form, collection)));
-      fill(byId("site"), siteFields(form, scenario, view));
+      fill(byId("site"), siteFields(form, scenario, view, editor.flies()));
       fill(byId("settings"), objectFields(form, root, [], ELSEWHERE));
     });
     form.markProblems([]);

@@ -3,8 +3,8 @@
 import { ApiError, api, fetchStudy } from "../api.js";
 import { byId, fill } from "../dom.js";
 import { Form } from "../form/form.js";
+import { prepareMaps } from "../map/site-map.js";
 import { importStudy, showNotice, startPage } from "../page.js";
-import { loadLibrary } from "../vendor.js";
 import { mountWhatIf } from "../workbench/what-if.js";
 import { Draft } from "./draft.js";
 import { mountEditing } from "./editing.js";
@@ -16,8 +16,7 @@ import { keepUploads } from "./uploads.js";
 /** @import { Scenario } from "../types.js" */
 
 startPage(async ({ id, kind, colours }) => {
-  // Only a head start: a failure shows when the map asks for it again.
-  if (!byId("map").hidden) loadLibrary("deck.js").catch(() => {});
+  if (!byId("map").hidden) prepareMaps();
   /** @type {Promise<Scenario>} */
   const stored = api(`scenarios/${id}/`);
   const [scenario, study, { createEditor }] = await Promise.all([

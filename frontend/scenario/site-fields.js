@@ -16,8 +16,9 @@ const [FILE, GRID] = ["file", "grid"].map((key) => ["site", key]);
  * @param {Form} form
  * @param {Scenario} scenario as it is stored
  * @param {SiteView} view
+ * @param {boolean} flies terrain then matters too much to be folded away
  */
-export function siteFields(form, scenario, view) {
+export function siteFields(form, scenario, view, flies) {
   const { draft, root } = form;
   const source = draft.get(FILE) != null ? "file" : draft.get(GRID) ? "grid" : "none";
   const [gridSchema] = branchesOf(form.schemaAt(GRID), root);
@@ -45,7 +46,10 @@ export function siteFields(form, scenario, view) {
   );
   const about = { title: "Roads and buildings", description: "Where they come from." };
   const fileSchema = { ...form.schemaAt(FILE), anyOf: undefined, type: "string" };
-  const rest = objectFields(form, form.schemaAt(["site"]), ["site"], ["file", "grid"]);
+  const { properties } = form.schemaAt(["site"]);
+  const terrain = { ...properties.terrain, advanced: !flies };
+  const shown = { properties: { ...properties, terrain } };
+  const rest = objectFields(form, shown, ["site"], ["file", "grid"]);
   rest.firstElementChild?.prepend(
     labelled(form, about, path, select),
     source === "file" ? field(form, fileSchema, FILE) : "",

@@ -26,6 +26,8 @@ export interface Advice {
   hides?(path: Path): boolean;
   /** The names that a text setting may hold. */
   choicesAt?(path: Path): string[] | undefined;
+  /** The settings that refer to this name, and so change with it. */
+  followersOf?(path: Path): Path[];
   /** A new item or kind, with a first value for what the schema has no default for. */
   completed?(path: Path, value: Untyped): Untyped;
   /** Keeps what refers to a list's items by their number in step with it. */

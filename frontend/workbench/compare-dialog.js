@@ -46,12 +46,13 @@ export async function openComparison(editing, { baseline, variants }) {
     others.length > 0 && el("details", {}, el("summary", {}, "Other scenarios"), ...others),
     options.element,
   ];
-  openDialog("Compare with the baseline", content, "Run comparison", async () => {
+  const submit = async () => {
     const scenarios = [
       baseline.id,
       ...(fresh.changed ? [(await fresh.save()).id] : []),
       ...boxes.filter((box) => box.checked).map((box) => box.value),
     ];
     location.assign((await api("comparisons/", "POST", { scenarios, ...options.read() })).url);
-  });
+  };
+  openDialog("Compare with the baseline", content, "Run comparison", submit, editing.form);
 }

@@ -2,6 +2,7 @@
 
 import { ApiError, describeProblem } from "../api.js";
 import { algorithmLabel, button, el, fill } from "../dom.js";
+import { problemInWords } from "../scenario/problems.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Editing } from "./types.js" */
@@ -11,8 +12,9 @@ import { algorithmLabel, button, el, fill } from "../dom.js";
  * @param {Child[]} content
  * @param {string} verb on its main button
  * @param {() => Promise<unknown>} action
+ * @param {Editing["form"]} [edited] whose settings a refusal may be about
  */
-export function openDialog(title, content, verb, action) {
+export function openDialog(title, content, verb, action, edited) {
   const problems = el("ul", { className: "problems", "aria-live": "assertive" });
   const confirm = el("button", { className: "button primary" }, verb);
   const cancel = button("Cancel", () => dialog.close(), { className: "button" });
@@ -33,7 +35,10 @@ export function openDialog(title, content, verb, action) {
       dialog.close();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      fill(problems, ...error.problems.map((problem) => el("li", {}, describeProblem(problem))));
+      const causes = error.problems.map((problem) =>
+        edited ? problemInWords(edited, problem) : describeProblem(problem),
+      );
+      fill(problems, ...causes.map((cause) => el("li", {}, cause)));
     } finally {
       confirm.disabled = false;
     }

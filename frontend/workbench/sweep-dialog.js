@@ -24,10 +24,11 @@ export async function openSweep(editing) {
   const options = simulationOptions(editing);
   const help = "One setting gives curves, and two a heat map. Every point meets the same draws.";
   const content = [el("p", { className: "muted" }, help), ...axes.map((axis) => axis.element)];
-  openDialog("Sweep", [...content, options.element], "Run sweep", async () => {
+  const submit = async () => {
     const body = { scenario: scenario.id, document, settings: axes.flatMap((axis) => axis.read()) };
     location.assign((await api("sweeps/", "POST", { ...body, ...options.read() })).url);
-  });
+  };
+  openDialog("Sweep", [...content, options.element], "Run sweep", submit, editing.form);
 }
 
 /**

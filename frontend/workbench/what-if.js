@@ -35,9 +35,10 @@ function openVariant(editing) {
   const variant = newVariant(editing);
   const help = "A variant keeps its own changes, and follows the baseline in everything else.";
   const content = [el("p", { className: "muted" }, help), variant.element];
-  openDialog("Save as variant", content, "Save variant", async () => {
+  const submit = async () => {
     location.assign((await variant.save()).url);
-  });
+  };
+  openDialog("Save as variant", content, "Save variant", submit, editing.form);
 }
 
 /**

@@ -137,7 +137,7 @@ class Drawing:
 
 def span_of(values: Sequence[ArrayLike], margin: float = 0.05) -> Span:
     """Holds all that are known with a share to spare, and is never empty."""
-    known = np.concatenate([np.ravel(np.asarray(each, float)) for each in values] or [[]])
+    known = np.concatenate([np.ravel(np.asarray(each, float)) for each in [*values, ()]])
     known = known[np.isfinite(known)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
     if math.isclose(low, high, abs_tol=1e-12):

@@ -9,6 +9,12 @@ from tests.browser.visitor import Visitor
 
 PATIENCE_MS = 90_000
 """Without a GPU, Chromium draws about one map a second."""
+NO_WEBGL = """{
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...options) {
+    return kind === "2d" ? getContext.call(this, kind, ...options) : null;
+  };
+}"""
 
 
 # Not for the whole session: while Playwright's event loop runs, Django refuses database queries.
@@ -25,17 +31,17 @@ def chromium(require):
 
 @pytest.fixture
 def visit(chromium, live_app):
-    """`visit(webgl=True, **context_options)` signs a new `Visitor` in."""
+    """`visit(webgl=False, **context_options)` signs a new `Visitor` in."""
     visitors = []
     with ExitStack() as stack:
 
-        def sign_in(webgl=True, **options):
+        def sign_in(webgl=False, **options):
             # With reduced motion, playback waits for Play, which spares the CPU.
             defaults = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
             context = stack.enter_context(chromium.new_context(**defaults | options))
             context.set_default_timeout(PATIENCE_MS)
             if not webgl:
-                context.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+                context.add_init_script(NO_WEBGL)
             visitors.append(Visitor(context.new_page(), live_app))
             return visitors[-1]
 
@@ -46,3 +52,9 @@ def visit(chromium, live_app):
 @pytest.fixture
 def visitor(visit):
     return visit()
+
+
+@pytest.fixture
+def with_map(visit):
+    """A visitor whose browser draws maps. Without a GPU that is dear, so most tests do without."""
+    return visit(webgl=True)

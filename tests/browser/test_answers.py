@@ -15,8 +15,10 @@ def test_a_sized_network_becomes_a_variant_that_is_then_stressed(visitor):
     visitor.open_file(DEPOT, {"log.csv": LOG})
     visitor.press("Size…")
     page.get_by_role("dialog").get_by_label("Each port").fill("6000")
+    page.get_by_label("Price of a kWh").fill("0.5")
     visitor.press("Run sizing")
     visitor.wait_until_ready("sizings")
+    expect(page.get_by_role("row", name="Electricity bill in the run")).to_contain_text("75")
     expect(page.locator("#answer")).to_contain_text("3 ports, 1 more than now, and costs 18,000")
     expect(page.get_by_role("cell", name="<b>Yard</b>")).to_be_visible()
 
@@ -30,8 +32,8 @@ def test_a_sized_network_becomes_a_variant_that_is_then_stressed(visitor):
     expect(page.get_by_role("cell", name="<b>Yard</b> out")).to_be_visible()
 
 
-def test_a_candidate_is_placed_on_the_map(visitor):
-    page = visitor.page
+def test_a_candidate_is_placed_on_the_map(with_map):
+    visitor, page = with_map, with_map.page
     visitor.open_file(town({"count": 5}, [station("West", at=at(-3, 0))]))
     visitor.press("Size…")
     dialog = page.get_by_role("dialog")
@@ -49,3 +51,12 @@ def test_a_candidate_is_placed_on_the_map(visitor):
     candidate = visitor.stored()["arguments"]["sizing"]["candidates"][0]
     assert max(map(abs, candidate["at"])) < 0.005
     expect(page.locator("#map")).to_contain_text("Place 1")
+
+
+def test_a_dialog_names_a_bad_setting_as_its_form_does(visitor):
+    visitor.refusals_expected = True
+    visitor.open_file(DEPOT, {"log.csv": LOG})
+    visitor.setting("stations.0.ports").fill("-1")
+    visitor.press("Size…")
+    visitor.press("Run sizing")
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("<b>Yard</b> › Ports: should be")

@@ -43,8 +43,8 @@ def waits(page):
     return page.get_by_role("group", name="Waits by station")
 
 
-def test_a_newcomer_changes_the_example_runs_it_and_takes_the_results(visitor):
-    page = visitor.page
+def test_a_newcomer_changes_the_example_runs_it_and_takes_the_results(with_map):
+    visitor, page = with_map, with_map.page
     visitor.open_example("helsinki-charging")
     ports = visitor.stored()["document"]["stations"][0]["ports"]
     visitor.setting("stations.0.ports").fill(str(ports + 2))
@@ -98,7 +98,7 @@ def test_a_replay_shows_the_waits_worked_out_by_hand(visitor):
     page.get_by_label("Speed").fill("1000000")
     visitor.press("Play")
     expect(waits(page).locator("td")).to_have_text(["0/1", "0", "2", "15.0", "30.0", "0"])
-    expect(page.locator(".totals dd")).to_have_text(["0", "0", "15.0", "0"])
+    expect(page.locator(".readings dd")).to_have_text(["0", "0", "15.0", "0"])
     expect(page.locator("#play")).to_have_text("Play")
 
 
@@ -136,8 +136,8 @@ def test_a_vehicle_moves_along_its_road_and_a_queue_counts_its_wait_so_far(visit
     assert (after["activity"], after["unserved"], after["total_s"]) == ("stranded", 1, 200)
 
 
-def test_the_map_and_the_list_stay_in_step_and_edits_outlive_a_reload(visitor):
-    page = visitor.page
+def test_the_map_and_the_list_stay_in_step_and_edits_outlive_a_reload(with_map):
+    visitor, page = with_map, with_map.page
     visitor.open_file(town())
     pin = page.locator(".marker .pin").first.bounding_box()
     page.mouse.move(pin["x"] + 10, pin["y"] + 10)
@@ -179,8 +179,7 @@ def test_a_save_never_overwrites_one_made_elsewhere(visitor):
     assert visitor.stored()["name"] == "Renamed"
 
 
-def test_an_example_is_saved_as_a_copy_which_can_be_deleted(visit):
-    visitor = visit(webgl=False)
+def test_an_example_is_saved_as_a_copy_which_can_be_deleted(visitor):
     visitor.open_example("helsinki-charging")
     visitor.setting("name").fill("Short-lived")
     with visitor.page.expect_navigation():
@@ -229,8 +228,7 @@ def test_a_run_that_fails_says_why(visitor):
     expect(visitor.page.get_by_role("alert")).to_contain_text("log.csv")
 
 
-def test_cancel_stops_a_run(visit):
-    visitor = visit(webgl=False)
+def test_cancel_stops_a_run(visitor):
     visitor.open_example("helsinki-charging")
     visitor.start_run(["nearest", "sh-csp", "dh-csp"], replications=1000)
     expect(visitor.page.locator("#state")).to_have_text("Running")
@@ -259,7 +257,8 @@ def test_a_dropped_socket_goes_on_from_its_last_frame(visitor):
     expect(waits(visitor.page).locator("td").nth(2)).to_have_text("2")
 
 
-def test_a_vehicle_on_the_map_is_named_as_text_and_followed_on_a_click(visitor):
+def test_a_vehicle_on_the_map_is_named_as_text_and_followed_on_a_click(with_map):
+    visitor = with_map
     page, document = visitor.page, town("<b>Cab</b>")
     visitor.open_file(document)
     visitor.run(["nearest"], replications=1)
@@ -285,7 +284,7 @@ def test_a_vehicle_on_the_map_is_named_as_text_and_followed_on_a_click(visitor):
 
 def test_users_text_stays_text_and_charts_need_no_webgl_on_a_phone(visit):
     name = '<a href="/x">駅</a> %{x} &amp;'
-    visitor = visit(webgl=False, viewport={"width": 390, "height": 800})
+    visitor = visit(viewport={"width": 390, "height": 800})
     page = visitor.page
     visitor.open_file(town(name))
     expect(page.get_by_role("heading", level=1)).to_have_text(name)

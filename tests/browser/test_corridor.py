@@ -25,8 +25,8 @@ def flights(page):
     return page.get_by_role("group", name="Flights now")
 
 
-def test_an_operator_edits_a_route_watches_it_flown_and_takes_the_plan(visitor):
-    page = visitor.page
+def test_an_operator_edits_a_route_watches_it_flown_and_takes_the_plan(with_map):
+    visitor, page = with_map, with_map.page
     visitor.open_file(crossing())
     visitor.press("Waypoint")
     visitor.press("Put in the middle")
@@ -57,8 +57,7 @@ def test_an_operator_edits_a_route_watches_it_flown_and_takes_the_plan(visitor):
     assert plan["mission"]["plannedHomePosition"][:2] == [60.17, 24.935]
 
 
-def test_a_route_is_reordered_and_a_blocked_one_says_why_without_a_map(visit):
-    visitor = visit(webgl=False)
+def test_a_route_is_reordered_and_a_blocked_one_says_why_without_a_map(visitor):
     visitor.open_file(
         crossing() | {"corridors": [], "route": [{"at_m": [-100, 0]}, [24.945, 60.17]]}
     )

@@ -41,7 +41,8 @@ def drag(page, marker, right_px, down_px):
     page.mouse.up()
 
 
-def test_a_lane_is_dragged_whole_or_by_an_end_and_deleted_by_a_key(visitor):
+def test_a_lane_is_dragged_whole_or_by_an_end_and_deleted_by_a_key(with_map):
+    visitor = with_map
     page, lane = visitor.page, {"at": [24.937, 60.17], "to": [24.943, 60.17]}
     visitor.open_file(town(stations=[{"name": "Lane", "type": "wireless-road", **lane}]))
     drag(page, "stations.0:end", 40, 0)
@@ -57,8 +58,8 @@ def test_a_lane_is_dragged_whole_or_by_an_end_and_deleted_by_a_key(visitor):
     assert drafted(visitor)["stations"] == [moved]
 
 
-def test_a_clicked_building_takes_another_height_and_the_flight_follows(visitor):
-    page = visitor.page
+def test_a_clicked_building_takes_another_height_and_the_flight_follows(with_map):
+    visitor, page = with_map, with_map.page
     route = [[24.937, 60.17], [24.943, 60.17]]
     document = {"kind": "corridor", "site": {"file": "block.geojson"}, "route": route}
     visitor.open_file(document | {"floor_m": 20}, {"block.geojson": BLOCK})
@@ -85,8 +86,7 @@ def test_an_unsaved_map_is_drawn_and_outlives_a_reload(visitor):
     expect(page.locator("#preview figcaption")).to_contain_text("at most 40 m")
 
 
-def test_stops_stay_with_their_points_when_a_route_changes(visit):
-    visitor = visit(webgl=False)
+def test_stops_stay_with_their_points_when_a_route_changes(visitor):
     route, stops = [[0, 0], [50, 0], [100, 0], [100, 50]], [{"point": 2}, {"point": 3}]
     visitor.open_file({"kind": "escort", "ground_route_m": route, "stops": stops})
     visitor.press("Move Point 3 later")
@@ -95,8 +95,7 @@ def test_stops_stay_with_their_points_when_a_route_changes(visit):
     assert [edited["ground_route_m"][stop["point"] - 1] for stop in edited["stops"]] == [[100, 0]]
 
 
-def test_an_answer_about_an_earlier_draft_is_never_shown(visit):
-    visitor = visit(webgl=False)
+def test_an_answer_about_an_earlier_draft_is_never_shown(visitor):
     page, held = visitor.page, []
     visitor.open_file(town())
     peak = page.locator('#preview [data-metric="peak_kw"] dd')
@@ -112,8 +111,7 @@ def test_an_answer_about_an_earlier_draft_is_never_shown(visit):
     expect(peak).to_have_text("40 kW")
 
 
-def test_a_plain_depot_meets_nothing_about_flight_until_it_has_drones(visit):
-    visitor = visit(webgl=False)
+def test_a_plain_depot_meets_nothing_about_flight_until_it_has_drones(visitor):
     page = visitor.page
     visitor.open_file(town())
     for fold in ("Advanced", "Advanced: Site"):
@@ -125,8 +123,7 @@ def test_a_plain_depot_meets_nothing_about_flight_until_it_has_drones(visit):
     assert all(page.get_by_text(word).count() for word in words)
 
 
-def test_a_depots_shifts_and_tariff_are_set_with_pickers(visit):
-    visitor = visit(webgl=False)
+def test_a_depots_shifts_and_tariff_are_set_with_pickers(visitor):
     page = visitor.page
     visitor.open_file(town())
     visitor.press("More settings of Van")
@@ -147,8 +144,21 @@ def test_a_depots_shifts_and_tariff_are_set_with_pickers(visit):
     visitor.check_accessibility()
 
 
-def test_a_problem_leads_to_a_field_on_another_page_of_a_long_list(visit):
-    visitor = visit(webgl=False)
+def test_a_depot_follows_its_station_through_a_renaming_that_passes_another_name(visitor):
+    stations = [{"name": name, "at": [24.935, 60.17]} for name in ("Yard 2", "Yard")]
+    shifts = [{"start": "08:00", "end": "16:00"}]
+    fleets = [{"name": f"Of {s['name']}", "depot": s["name"], "shifts": shifts} for s in stations]
+    visitor.open_file(town(stations=stations, fleets=fleets))
+    visitor.press("More settings of Of Yard 2")
+    for key in ("End", "Backspace", "Backspace", "s"):
+        visitor.setting("stations.0.name").press(key)
+    expect(visitor.setting("fleets.0.depot")).to_have_value("Yards")
+    assert [fleet["depot"] for fleet in drafted(visitor)["fleets"]] == ["Yards", "Yard"]
+    visitor.press("Undo")
+    expect(visitor.setting("fleets.0.depot")).to_have_value("Yard 2")
+
+
+def test_a_problem_leads_to_a_field_on_another_page_of_a_long_list(visitor):
     page = visitor.page
     far = {"name": "Far", "at": [25.94, 60.17]}
     stations = [{"name": f"S{number}", "at": [24.94, 60.17]} for number in range(30)]
@@ -157,8 +167,7 @@ def test_a_problem_leads_to_a_field_on_another_page_of_a_long_list(visit):
     expect(visitor.setting("stations.30.at.0")).to_be_focused()
 
 
-def test_us_units_are_typed_and_metric_ones_stored(visit):
-    visitor = visit(webgl=False)
+def test_us_units_are_typed_and_metric_ones_stored(visitor):
     page = visitor.page
     visitor.open_file({"kind": "corridor", "route": [[24.937, 60.17], [24.943, 60.17]]})
     with page.expect_navigation():
@@ -169,8 +178,7 @@ def test_us_units_are_typed_and_metric_ones_stored(visit):
     expect(page.locator('[data-where="ceiling_m"]')).to_contain_text("at most 16404.2 ft")
 
 
-def test_any_session_shows_its_reason_its_bill_and_its_handshake(visit):
-    visitor = visit(webgl=False)
+def test_any_session_shows_its_reason_its_bill_and_its_handshake(visitor):
     page = visitor.page
     visitor.open_file(town(handshake={}, selling={"price_per_kwh": 0.5}))
     visitor.run(["dh-csp"], replications=1)

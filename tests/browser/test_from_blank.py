@@ -71,7 +71,8 @@ def compare(visitor, metric, pdftotext):
     return [r["mean"] for r in visitor.stored()["overview"]["summary"] if r["metric"] == metric]
 
 
-def test_charging_from_blank(visitor, require):
+def test_charging_from_blank(with_map, require):
+    visitor = with_map
     start_blank(visitor, "Charging", "A street grid")
     for place in ((0.42, 0.4), (0.58, 0.7)):
         visitor.press("Station")
@@ -94,7 +95,8 @@ def test_charging_from_blank(visitor, require):
     assert variant < baseline
 
 
-def test_corridor_from_blank(visitor, require):
+def test_corridor_from_blank(with_map, require):
+    visitor = with_map
     start_blank(visitor, "Corridor", "A street grid")
     visitor.press("Draw route")
     visitor.click_map((0.35, 0.5), (0.65, 0.5))
@@ -114,7 +116,8 @@ def test_corridor_from_blank(visitor, require):
     assert baseline > variant + 50
 
 
-def test_escort_from_blank(visitor, require):
+def test_escort_from_blank(with_map, require):
+    visitor = with_map
     start_blank(visitor, "Escort", "A street grid")
     visitor.setting("site.grid.block_m").fill("40")
     expect(visitor.page.locator("#map")).to_have_attribute("aria-busy", "false")

@@ -45,7 +45,7 @@ def test_a_colleague_joins_by_invitation_and_signs_in_again(visit):
 
 
 def test_a_shared_result_is_seen_without_an_account_until_it_is_withdrawn(visit, live_app):
-    owner, guest = visit(webgl=False), visit(webgl=False)
+    owner, guest = visit(), visit()
     run_id = live_app.submit(
         live_app.example("paper-charging"), algorithms=["nearest"], replications=1
     )

@@ -33,8 +33,7 @@ def row_of(page, label):
     return page.locator("#headline-table tbody tr").filter(has_text=label).first
 
 
-def test_five_clicks_lead_from_home_to_a_report_whose_figures_are_the_pages(visit, require):
-    visitor = visit(webgl=False)
+def test_five_clicks_lead_from_home_to_a_report_whose_figures_are_the_pages(visitor, require):
     page, clicks = visitor.page, []
     page.expose_function("clicked", lambda: clicks.append(1))
     page.add_init_script("addEventListener('pointerdown', () => clicked(), true)")
@@ -57,8 +56,8 @@ def test_five_clicks_lead_from_home_to_a_report_whose_figures_are_the_pages(visi
     assert re.search(rf"{baseline}.*{variant}\s+{difference}", text, re.DOTALL)
 
 
-def test_two_maps_share_a_clock_and_a_vehicle_and_replay_the_worst_day(visitor, tmp_path):
-    page = visitor.page
+def test_two_maps_share_a_clock_and_a_vehicle_and_replay_the_worst_day(with_map, tmp_path):
+    visitor, page = with_map, with_map.page
     visitor.open_file(json.loads(town(tmp_path).read_text()))
     visitor.setting("stations.0.ports").fill("6")
     compare(visitor, replications=4)
@@ -84,7 +83,7 @@ def test_two_maps_share_a_clock_and_a_vehicle_and_replay_the_worst_day(visitor, 
 
 
 def test_a_variants_name_stays_text_on_a_phone_without_webgl(visit, tmp_path):
-    visitor = visit(webgl=False, viewport={"width": 390, "height": 800})
+    visitor = visit(viewport={"width": 390, "height": 800})
     page = visitor.page
     open_depot(visitor, tmp_path)
     visitor.setting("stations.0.ports").fill("2")
@@ -147,8 +146,7 @@ def test_a_scenario_is_renamed_exported_archived_restored_and_imported(visitor, 
     assert (visitor.stored()["name"], visitor.stored()["files"]) == ("Attic", ["log.csv"])
 
 
-def test_us_units_change_what_is_shown_and_nothing_that_is_stored(visit, tmp_path):
-    visitor = visit(webgl=False)
+def test_us_units_change_what_is_shown_and_nothing_that_is_stored(visitor, tmp_path):
     page = visitor.page
     visitor.open_file(json.loads(town(tmp_path).read_text()))
     visitor.run(["nearest"], replications=1)

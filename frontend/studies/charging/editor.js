@@ -153,6 +153,17 @@ export function createEditor({ draft, form }) {
       const types = NAMED_TYPES.get(String(path.at(-1)));
       return types && namesOf(...types);
     },
+    followersOf(path) {
+      const name = draft.get(path);
+      const owners = listAt(STATIONS).filter((station) => station.name === name);
+      if (String(path.toSpliced(1, 1)) !== "stations,name" || owners.length > 1) return [];
+      const items = [STATIONS, FLEETS, SERVICES].flatMap((list) =>
+        listAt(list).map((_, index) => [...list, index]),
+      );
+      return items
+        .flatMap((item) => [...NAMED_TYPES.keys()].map((key) => [...item, key]))
+        .filter((setting) => draft.get(setting) === name);
+    },
     completed(path, value) {
       if (value?.to?.[0] === null && value.at) {
         return { ...value, to: rounded(moved(value.at, [FIRST_LANE_M, 0])) };

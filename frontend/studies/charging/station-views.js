@@ -3,6 +3,7 @@
 import { el, setText, table } from "../../dom.js";
 import { pin, pinName } from "../../map/markers.js";
 import { formatNumber } from "../../numbers.js";
+import { createReadings } from "../../run/readings.js";
 
 /** @import { Recording } from "./recording.js" */
 /** @import { Station } from "./types.js" */
@@ -21,7 +22,7 @@ const TOTALS = ["Plugged in", "Queuing", "Mean wait (min)", "Left unserved"];
 
 /** @param {Station[]} stations */
 export function createStationViews(stations) {
-  const totals = TOTALS.map(() => el("dd"));
+  const totals = createReadings(TOTALS);
   const views = stations.map((station) => {
     const cells = HEADINGS.slice(1).map(() => el("td"));
     const dot = pin(station.type);
@@ -45,10 +46,12 @@ export function createStationViews(stations) {
     const tallies = stations.map((_, index) => recording.stationAt(index, time_s));
     const sum = (/** @type {keyof (typeof tallies)[0]} */ key) =>
       tallies.reduce((total, tally) => total + tally[key], 0);
-    setText(totals[0], formatNumber(sum("plugged")));
-    setText(totals[1], formatNumber(sum("queuing")));
-    setText(totals[2], formatNumber(sum("total_s") / sum("arrived") / 60, 1));
-    setText(totals[3], formatNumber(sum("unserved")));
+    totals.show([
+      formatNumber(sum("plugged")),
+      formatNumber(sum("queuing")),
+      formatNumber(sum("total_s") / sum("arrived") / 60, 1),
+      formatNumber(sum("unserved")),
+    ]);
     views.forEach(({ station, cells, dot, queue }, index) => {
       const { plugged, queuing, arrived, unserved, total_s, longest_s } = tallies[index];
       const texts = [
@@ -68,11 +71,7 @@ export function createStationViews(stations) {
 
   return {
     show,
-    totals: el(
-      "dl",
-      { className: "totals" },
-      ...TOTALS.map((label, index) => el("div", {}, el("dt", {}, label), totals[index])),
-    ),
+    totals: totals.element,
     table: table("Waits by station", HEADINGS, el("tbody", {}, ...views.map(({ row }) => row))),
     markers: views.flatMap(({ station: { at }, marker }) => (at ? [{ at, element: marker }] : [])),
   };

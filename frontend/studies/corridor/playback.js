@@ -1,9 +1,9 @@
 /** A corridor run as it plays: tubes and aircraft among the buildings, and each flight's state. */
 
-import { el, fill, setText, table } from "../../dom.js";
+import { el, setText, table } from "../../dom.js";
 import { offset_m } from "../../map/geometry.js";
-import { pin, pinName } from "../../map/markers.js";
 import { formatNumber } from "../../numbers.js";
+import { createReadings } from "../../run/readings.js";
 import { indexAt, valueAt } from "../../series.js";
 import { quantity } from "../../units.js";
 import {
@@ -14,15 +14,16 @@ import {
   pathLayers,
   positionAt,
   solidLayers,
-  swatch,
+  TUBE,
   tubeLayers,
 } from "../flight/layers.js";
+import { stageFlight, swatch } from "../flight/stage.js";
 
-/** @import { Untyped } from "../../types.js" */
 /** @import { Playback, PlaybackContext } from "../interface.js" */
 /** @import { CorridorChunk, CorridorScene, Flight } from "./types.js" */
 
 const SPEED = 4;
+const READINGS = ["State", "Charge", "Height", "Speed"];
 const SYMBOLS = { pad: "H", waypoint: "•", alternate: "A" };
 
 /**
@@ -33,7 +34,8 @@ export function createPlayback({ scene, map }) {
   /** @type {Map<string, ReturnType<typeof viewOf>>} */
   const views = new Map();
   const solids = map ? solidLayers(scene.obstacles, scene.zones) : [];
-  const flights = table("Flights now", ["Flight", "State", "Charge", "Height", "Speed"]);
+  const flights = table("Flights now", ["Flight", ...READINGS]);
+  const readings = createReadings(READINGS);
   const alarm = el("p", { className: "alarm" });
   /** @type {ReturnType<typeof viewOf> | undefined} */
   let shown;
@@ -61,6 +63,7 @@ export function createPlayback({ scene, map }) {
     }
     if (!view) return map?.setLayers(solids);
     for (const row of view.rows) row.show(time_s);
+    readings.show(readingsOf(view.chunk.flights[0], time_s));
     const losses = view.chunk.losses.filter((l) => l.from_s <= time_s && time_s <= l.until_s);
     setText(alarm, losses.map((l) => `${l.first} and ${l.second} are too near.`).join(" "));
     const aircraft = view.chunk.flights
@@ -76,33 +79,16 @@ export function createPlayback({ scene, map }) {
   }
 
   if (map) {
-    map.markers.set(
-      scene.places.map(({ name, role, at }) => ({
-        at,
-        element: el("span", {}, pin(role, SYMBOLS[role]), pinName(name)),
-      })),
-    );
-    map.show3d();
-    map.fit(
-      framing(
-        scene.places.map(({ at }) => at),
-        scene.ceiling_m,
-      ),
-    );
+    const places = scene.places.map((place) => ({ ...place, symbol: SYMBOLS[place.role] }));
+    stageFlight(map, scene, places, swatch([...TUBE, 0.5], "Corridor"));
+    const points = places.map(({ at }) => at);
+    map.fit(framing(points, scene.ceiling_m));
     map.setLayers(solids);
-    map.describe = (/** @type {Untyped} */ { object }) => object?.name ?? null;
-    fill(
-      map.legend,
-      swatch("tube", "Corridor"),
-      scene.zones.length > 0 && swatch("zone", "No-fly zone"),
-      scene.has_assumed_heights && swatch("assumed", "Height assumed"),
-      "Shift-drag turns the view",
-    );
   }
 
-  const header = el("header", {}, el("h3", {}, "Flights"));
+  const header = el("header", {}, el("h3", {}, "The main flight now"));
   return {
-    panel: el("section", { className: "card flights" }, header, alarm, flights),
+    panel: el("section", { className: "card flights" }, header, readings.element, alarm, flights),
     speed: SPEED,
     addChunk: (algorithm, chunk) => views.set(algorithm, viewOf(chunk)),
     show,
@@ -121,26 +107,37 @@ function stateOf({ t_s, reason }, time_s) {
   return reason ? "failed" : "arrived";
 }
 
+/**
+ * @param {Flight} flight
+ * @param {number} time_s
+ */
+function readingsOf(flight, time_s) {
+  const { t_s, points, soc_pct } = flight;
+  const state = stateOf(flight, time_s);
+  if (t_s.length === 0) return [state, "–", "–", "–"];
+  const step = indexAt(t_s, time_s);
+  const speed_m_s =
+    state === "flying"
+      ? Math.hypot(...offset_m(points[step], points[step + 1])) / (t_s[step + 1] - t_s[step])
+      : 0;
+  return [
+    state,
+    `${formatNumber(valueAt({ t_s, values: soc_pct }, time_s))}%`,
+    quantity(positionAt(flight, time_s)[2], "m"),
+    quantity(speed_m_s, "m/s"),
+  ];
+}
+
 /** @param {Flight} flight */
 function rowOf(flight) {
-  const { name, t_s, points, soc_pct, reason } = flight;
-  const cells = Array.from({ length: 4 }, () => el("td"));
+  const { name, reason } = flight;
+  const cells = READINGS.map(() => el("td"));
   const failure = el("tr", { className: "failure" }, el("td", { colSpan: 5 }, reason));
   const row = el("tr", {}, el("th", { scope: "row" }, name), ...cells);
 
   /** @param {number} time_s */
   function show(time_s) {
-    const state = stateOf(flight, time_s);
-    setText(cells[0], state);
-    if (t_s.length === 0) return;
-    const step = indexAt(t_s, time_s);
-    const speed_m_s =
-      state === "flying"
-        ? Math.hypot(...offset_m(points[step], points[step + 1])) / (t_s[step + 1] - t_s[step])
-        : 0;
-    setText(cells[1], `${formatNumber(valueAt({ t_s, values: soc_pct }, time_s))}%`);
-    setText(cells[2], quantity(positionAt(flight, time_s)[2], "m"));
-    setText(cells[3], quantity(speed_m_s, "m/s"));
+    for (const [index, text] of readingsOf(flight, time_s).entries()) setText(cells[index], text);
   }
 
   return { elements: reason ? [row, failure] : [row], show };

@@ -1,8 +1,8 @@
 /** The colour of a sight margin, for the sight line, the route and the legend. */
 
-import { el } from "../../dom.js";
 import { quantity } from "../../units.js";
 import { BAD, INK } from "../flight/layers.js";
+import { swatch } from "../flight/stage.js";
 
 /** @import { Point } from "../../types.js" */
 /** @import { Samples } from "./types.js" */
@@ -62,10 +62,6 @@ export class Grades {
 
   legend() {
     const grades = [this.lost, this.tight, this.fair, this.ample, this.blind, this.unseen];
-    return grades.map(({ words, colour }) => {
-      const patch = el("span");
-      patch.style.background = `rgb(${colour})`;
-      return el("span", { className: "swatch" }, patch, words);
-    });
+    return grades.map(({ words, colour }) => swatch(colour, words));
   }
 }

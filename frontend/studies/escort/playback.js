@@ -1,18 +1,13 @@
 /** An escort run as it plays: both vehicles, the sight line between them, and the graded route. */
 
-import { el, fill, setText } from "../../dom.js";
-import { pin, pinName } from "../../map/markers.js";
+import { el, setText } from "../../dom.js";
+import { ON_TOP } from "../../map/overlays.js";
 import { formatNumber } from "../../numbers.js";
+import { createReadings } from "../../run/readings.js";
 import { indexAt } from "../../series.js";
 import { quantity } from "../../units.js";
-import {
-  aircraftLayers,
-  INK,
-  pathLayers,
-  positionAt,
-  solidLayers,
-  swatch,
-} from "../flight/layers.js";
+import { aircraftLayers, INK, pathLayers, positionAt, solidLayers } from "../flight/layers.js";
+import { stageFlight, swatch } from "../flight/stage.js";
 import { Grades } from "./margins.js";
 
 /** @import { Point, Untyped } from "../../types.js" */
@@ -24,7 +19,6 @@ import { Grades } from "./margins.js";
 const PLAY_S = 40;
 const VEHICLE = [0, 120, 90];
 const TRACK = [...INK, 150];
-const ON_TOP = { depthCompare: "always", depthWriteEnabled: false };
 const LINE = { widthUnits: "pixels", capRounded: true, jointRounded: true };
 
 /** @type {Record<string, (samples: Samples, index: number) => string>} */
@@ -45,8 +39,8 @@ export function createPlayback({ scene, map }) {
   /** @type {Map<string, {samples: Samples, ending: EscortChunk["ending"], layers?: Untyped[]}>} */
   const flights = new Map();
   const grades = new Grades(scene.margin_m);
-  const state = el("p", { className: "escort-state" });
-  const readings = Object.entries(READINGS).map(([label, read]) => ({ label, read, dd: el("dd") }));
+  const state = el("p", { className: "flight-state" });
+  const readings = createReadings(Object.keys(READINGS));
   let solids = { count: -1, layers: /** @type {Untyped[]} */ ([]) };
 
   /** @param {number} time_s */
@@ -83,7 +77,7 @@ export function createPlayback({ scene, map }) {
     const hasEnded = ending && index === samples.t_s.length - 1;
     setText(state, hasEnded ? ENDINGS[ending] : describe(samples, index));
     state.style.borderColor = `rgb(${grade.colour})`;
-    for (const { read, dd } of readings) setText(dd, read(samples, index));
+    readings.show(Object.values(READINGS).map((read) => read(samples, index)));
     if (!map) return;
     flight.layers ??= [routeLayer(grades, samples), ...pathLayers("track", [samples.uav], TRACK)];
     const [drone, vehicle] = [samples.uav, samples.ugv].map((points) =>
@@ -105,35 +99,21 @@ export function createPlayback({ scene, map }) {
 
   if (map) {
     const ends = [
-      { at: scene.route[0], content: [pin("pad", "A"), pinName("Start")] },
-      { at: scene.route[scene.route.length - 1], content: [pin("pad", "B"), pinName("End")] },
+      { name: "Start", role: "pad", symbol: "S", at: scene.route[0] },
+      { name: "End", role: "pad", symbol: "E", at: scene.route[scene.route.length - 1] },
     ];
-    map.markers.set(
-      ends.map(({ at, content }) => ({
-        at,
-        element: el("span", { className: "route-end" }, ...content),
-      })),
-    );
-    map.show3d();
+    stageFlight(map, scene, ends, swatch(VEHICLE, "Vehicle"), swatch(INK, "Drone"));
     map.fit(scene.route);
     map.setLayers(solidsAt(0));
-    map.describe = (/** @type {Untyped} */ { object }) => object?.name ?? null;
-    fill(
-      map.legend,
-      scene.zones.length > 0 && swatch("zone", "No-fly zone"),
-      scene.has_assumed_heights && swatch("assumed", "Height assumed"),
-      "Green is the vehicle, black the drone. Shift-drag turns the view",
-    );
   }
 
-  const figures = readings.map(({ label, dd }) => el("div", {}, el("dt", {}, label), dd));
   return {
     panel: el(
       "section",
       { className: "card escort" },
       el("header", {}, el("h3", {}, "The drone now")),
       state,
-      el("dl", { className: "escort-readings" }, ...figures),
+      readings.element,
       el("p", { className: "help" }, "The sight line and the route are coloured by the margin:"),
       el("p", { className: "escort-grades" }, ...grades.legend()),
     ),

@@ -1,8 +1,7 @@
 /** What the studies that fly draw in 3D. Points are `[lon, lat, height above the ground]`. */
 
-import { el } from "../../dom.js";
 import { moved, offset_m } from "../../map/geometry.js";
-import { ON_TOP } from "../../map/overlays.js";
+import { COLOURS, ON_TOP } from "../../map/overlays.js";
 import { indexAt } from "../../series.js";
 
 /** @import { Point, Untyped } from "../../types.js" */
@@ -15,10 +14,10 @@ import { indexAt } from "../../series.js";
  * @property {number} top_m
  */
 
-export const INK = [22, 34, 46];
-export const BAD = [196, 40, 40];
+export const INK = COLOURS.ink;
+export const BAD = COLOURS.zone;
 const WHITE = [255, 255, 255];
-const TUBE = [0, 114, 178];
+export const TUBE = COLOURS.path;
 const OBSTACLE = [222, 227, 234];
 const HOOPS = 40;
 const HOOP_SIDES = 20;
@@ -191,13 +190,4 @@ export function aircraftLayers(id, aircraft) {
       parameters: ON_TOP,
     }),
   ];
-}
-
-/**
- * A legend's entry.
- * @param {"tube" | "zone" | "assumed"} kind
- * @param {string} words
- */
-export function swatch(kind, words) {
-  return el("span", { className: "swatch" }, el("span", { className: `swatch-${kind}` }), words);
 }
