@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.simcore.charging.builders import at, station, town
@@ -18,8 +20,8 @@ def test_a_sized_network_becomes_a_variant_that_is_then_stressed(visitor):
     page.get_by_label("Price of a kWh").fill("0.5")
     visitor.press("Run sizing")
     visitor.wait_until_ready("sizings")
-    expect(page.get_by_role("row", name="Electricity bill in the run")).to_contain_text("75")
-    expect(page.locator("#answer")).to_contain_text("3 ports, 1 more than now, and costs 18,000")
+    expect(page.get_by_role("row", name="<b>Yard</b>")).to_contain_text(re.compile("18,000.*75"))
+    expect(page.locator("#answer")).to_contain_text("3 ports, 1 more than now")
     expect(page.get_by_role("cell", name="<b>Yard</b>")).to_be_visible()
 
     page.locator("#frontier .point").last.click(force=True)

@@ -237,7 +237,8 @@ def test_cancel_stops_a_run(visitor):
     assert visitor.stored()["progress"] < 1
 
 
-def test_a_dropped_socket_goes_on_from_its_last_frame(visitor):
+def test_a_dropped_socket_goes_on_from_its_last_frame(visit):
+    visitor = visit()
     visitor.open_file(replay(), LOG)
     visitor.run(["nearest"])
     frames = visitor.app.api("GET", f"runs/{visitor.stored()['id']}/frames/").json()

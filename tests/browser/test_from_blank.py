@@ -11,7 +11,7 @@ pytestmark = pytest.mark.timeout(900)
 
 def start_blank(visitor, study, site):
     page = visitor.page
-    page.goto(visitor.app.url)
+    visitor.go_home()
     page.get_by_role("region", name=study).get_by_role("button", name="Start from blank").click()
     page.get_by_role("radio", name=site).check()
     visitor.press("Create")

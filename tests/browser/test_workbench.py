@@ -33,7 +33,8 @@ def row_of(page, label):
     return page.locator("#headline-table tbody tr").filter(has_text=label).first
 
 
-def test_five_clicks_lead_from_home_to_a_report_whose_figures_are_the_pages(visitor, require):
+def test_five_clicks_lead_from_home_to_a_report_whose_figures_are_the_pages(visit, require):
+    visitor = visit()
     page, clicks = visitor.page, []
     page.expose_function("clicked", lambda: clicks.append(1))
     page.add_init_script("addEventListener('pointerdown', () => clicked(), true)")

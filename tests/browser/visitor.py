@@ -40,14 +40,18 @@ class Visitor:
         self.page.wait_for_url(f"**/{address}/*/")
         self.page.locator("body[data-ready]").wait_for()
 
+    def go_home(self):
+        if self.page.url != f"{self.app.url}/":
+            self.page.goto(self.app.url)
+
     def open_example(self, name):
-        self.page.goto(self.app.url)
+        self.go_home()
         self.page.get_by_role("listitem").filter(has_text=f"· {name}").first.click()
         self.wait_until_ready("scenarios")
 
     def choose_files(self, document, files=None):
         """Send a scenario from the home page, with the text of each file that it names."""
-        self.page.goto(self.app.url)
+        self.go_home()
         scenario = [_upload("scenario.json", json.dumps(document))]
         self.page.get_by_label("Scenario (.json)").set_input_files(scenario)
         named = [_upload(name, text) for name, text in (files or {}).items()]
