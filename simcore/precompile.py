@@ -7,17 +7,23 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-import simcore
-
-EXAMPLES = ("helsinki-corridor", "helsinki-escort", "paper-charging")
+_RUNS = {
+    "helsinki-charging": ["nearest"],
+    "helsinki-corridor": ["least-energy", "ea-td3"],
+    "helsinki-escort": ["least-energy", "sac-shield"],
+    "paper-charging": ["dh-csp"],
+}
 _PACKAGE = Path(__file__).parent
 
 
 def precompile() -> None:
     if is_compiled():
         return
-    for example in EXAMPLES:
-        simcore.simulate(example, replications=1)
+    from simcore.experiment import simulate
+
+    for example, algorithms in _RUNS.items():
+        for outcome in simulate(example, algorithms, replications=1).shown.values():
+            list(outcome.playback().chunks)
     with suppress(OSError):  # A read-only install only checks its kernels again next time.
         _receipt().parent.mkdir(parents=True, exist_ok=True)
         _receipt().touch()

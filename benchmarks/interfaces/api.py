@@ -16,8 +16,9 @@ from tests.processes import App
 
 @contextmanager
 def serving() -> Iterator[Any]:
-    """A server with default settings and a new data folder."""
+    """A warm server with default settings and a new data folder."""
     with tempfile.TemporaryDirectory() as home, App(home) as app:
+        app.wait_until_warm()
         yield app
 
 
