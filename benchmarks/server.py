@@ -2,33 +2,34 @@
 
     python -m benchmarks.server [--scaled] [viewers burst kill workers lists upload]
 
-`--scaled` starts Redis and PostgreSQL. Each line ends with the web process's CPU time and its
-peak memory so far.
+`--scaled` starts Redis and PostgreSQL. Each case takes a server from `serving`.
 """
 
 import argparse
-import asyncio
-import os
 import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import orjson
 import psutil
-from websockets.asyncio.client import connect
 
-from tests.processes import ROOT, App, wait_for
+from benchmarks.audience import watch
+from benchmarks.meter import Rows
+from benchmarks.places import DATA
+from tests.processes import App, wait_for
 from tests.services import POSTGRESQL_FOLDERS, PostgreSQL, Redis
+
+Figures = dict[str, float]
 
 EXAMPLE = "helsinki-charging"
 VIEWERS, VIEWING_USERS = 500, 50
+RUNS_AT_ONCE = 100
 
 # A real run's frames are sent again, stamped with the time just before each is stored.
 _BROADCAST = """
@@ -42,11 +43,11 @@ job = Job.objects.create(project=run.project, queue="none")
 users = [User.objects.create(username=f"viewer{{n}}") for n in range({users})]
 for user in users:
     Membership.objects.create(project=run.project, user=user, role="viewer")
+contents = [json.loads(stored.payload) for stored in run.frames.exclude(type="end")]
 print(job.pk, *(new_token(user, "viewer")[1] for user in users), flush=True)
 input()
 claim = Claim.take(job.pk, "benchmark")
-for stored in run.frames.exclude(type="end"):
-    content = json.loads(stored.payload)
+for content in contents:
     claim.write([frame("copy", sent=time.time(), content=content)])
     time.sleep(0.1)
 claim.end(Job.State.DONE)
@@ -63,161 +64,187 @@ with transaction.atomic():
 """
 
 
-def finished_run(app: Any, **options: Any) -> str:
-    run_id: str = app.submit(app.example(EXAMPLE), **options)
+@contextmanager
+def serving(scaled: bool = False) -> Iterator[Any]:
+    """A warm server with one worker."""
+    with ExitStack() as stack:
+        urls = {}
+        if scaled:
+            initdb = shutil.which("initdb") or POSTGRESQL_FOLDERS[-1] / "initdb"
+            urls["AIRGROUND_DATABASE_URL"] = stack.enter_context(PostgreSQL(initdb)).new_database()
+            urls["AIRGROUND_REDIS_URL"] = stack.enter_context(Redis()).url
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        app = stack.enter_context(App(home, "--workers=1", **urls))
+        app.wait_until_warm()
+        yield app
+
+
+@contextmanager
+def _another_worker(app: Any) -> Iterator[Any]:
+    with app.start("worker", stdout=subprocess.PIPE) as worker:
+        try:
+            worker.stdout.readline()
+            yield worker
+        finally:
+            worker.terminate()
+
+
+def _finished_run(app: Any) -> str:
+    run_id: str = app.submit(app.example(EXAMPLE))
     assert list(app.frames(run_id))[-1]["state"] == "done"
     return run_id
 
 
-def viewers(app: Any) -> str:
-    script = _BROADCAST.format(run_id=finished_run(app), users=VIEWING_USERS)
+def viewers(app: Any) -> Figures:
+    """From just before a frame is stored until a viewer has received its last byte."""
+    script = _BROADCAST.format(run_id=_finished_run(app), users=VIEWING_USERS)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with app.start("shell", "-v0", "-c", script, **pipes) as sender:
         job_id, *keys = sender.stdout.readline().split()
         url = f"{app.url.replace('http', 'ws')}/ws/jobs/{job_id}/"
-        seen = asyncio.run(_watch(url, keys, sender))
-    count = len(seen[0])
-    assert all([n for n, _, _ in frames] == list(range(1, count + 1)) for frames in seen)
-    delays_ms = [1000 * delay_s for frames in seen for _, delay_s, _ in frames[:-1]]
-    median, p99 = np.percentile(delays_ms, [50, 99])
-    size_mb = sum(size for _, _, size in seen[0]) / 1e6
-    return (
-        f"{VIEWERS} viewers each got all {count} frames ({size_mb:.1f} MB), "
-        f"after {median:.0f} ms at the median and {p99:.0f} ms at the 99th percentile"
-    )
+        keys *= VIEWERS // VIEWING_USERS
+        seen = watch(url, keys, lambda: print(file=sender.stdin, flush=True))
+    with app.socket(job_id) as replay:
+        whole = list(replay)
+    assert all([each.number for each in own] == list(range(1, len(whole) + 1)) for own in seen)
+    delays_ms = [1000 * each.delay_s for own in seen for each in own[:-1]]
+    return {
+        "viewers": len(seen),
+        "frames_each": len(whole),
+        "json_mb_each": sum(map(len, whole)) / 1e6,
+        "sent_mb_each": sum(each.size for each in seen[0]) / 1e6,
+        "median_ms": float(np.median(delays_ms)),
+        "p99_ms": float(np.percentile(delays_ms, 99)),
+    }
 
 
-async def _watch(url: str, keys: list[str], sender: Any) -> list[list[tuple[int, float, int]]]:
-    async def read(socket: Any) -> list[tuple[int, float, int]]:
-        frames = []
-        while True:
-            payload = await socket.recv(decode=False)
-            head, copied, _ = payload[:100].partition(b',"content"')
-            fields = orjson.loads(head + b"}" if copied else payload)
-            frames.append((fields["n"], time.time() - fields.get("sent", 0), len(payload)))
-            if not copied:
-                await socket.close()
-                return frames
+def burst(app: Any) -> Figures:
+    """With two workers. Each run has its playback, tables and PDF."""
+    example, options = app.example(EXAMPLE), {"algorithms": ["nearest"], "replications": 1}
 
-    headers = [{"Authorization": f"Token {keys[n % len(keys)]}"} for n in range(VIEWERS)]
-    sockets = [await connect(url, additional_headers=h, max_size=None, proxy=None) for h in headers]
-    print(file=sender.stdin, flush=True)
-    return await asyncio.gather(*map(read, sockets))
+    def unfinished() -> bool:
+        time.sleep(0.5)
+        return any(state in ("queued", "running") for state in states())
 
+    def states() -> list[str]:
+        jobs = app.api("GET", f"jobs/?limit={RUNS_AT_ONCE}").json()["results"]
+        return [job["state"] for job in jobs if job["id"] in run_ids]
 
-def burst(app: Any) -> str:
-    example, started_s = app.example(EXAMPLE), time.monotonic()
-    with ThreadPoolExecutor(100) as pool:
-        options = {"algorithms": ["nearest"], "replications": 1}
-        run_ids = list(pool.map(lambda seed: app.submit(example, seed=seed, **options), range(100)))
-    accepted_s = time.monotonic() - started_s
-    done = sum(list(app.frames(run_id))[-1]["state"] == "done" for run_id in run_ids)
-    total_s = time.monotonic() - started_s
-    return f"100 runs at once: accepted in {accepted_s:.1f} s, {done} done after {total_s:.0f} s"
-
-
-@contextmanager
-def another_worker(app: Any) -> Iterator[Any]:
-    with app.start("worker", stdout=subprocess.PIPE) as worker:
-        worker.stdout.readline()
-        yield worker
-        worker.terminate()
+    with _another_worker(app), ThreadPoolExecutor(RUNS_AT_ONCE) as pool:
+        started_s = time.monotonic()
+        seeds = range(RUNS_AT_ONCE)
+        run_ids = set(pool.map(lambda seed: app.submit(example, seed=seed, **options), seeds))
+        accepted_s = time.monotonic() - started_s
+        wait_for(lambda: not unfinished(), 600)
+        done_s = time.monotonic() - started_s
+    lost = RUNS_AT_ONCE - states().count("done")
+    return {"runs": RUNS_AT_ONCE, "lost": lost, "accepted_s": accepted_s, "all_done_s": done_s}
 
 
 def _seconds_to_resume(app: Any, victim: Any) -> float:
-    run_id = app.submit(app.example(EXAMPLE), algorithms=["nearest"], replications=100)
+    run_id = app.submit(app.example(EXAMPLE), algorithms=["nearest"], replications=200)
     scenes = (frame for frame in app.frames(run_id) if frame["type"] == "scene")
     next(scenes)
     victim.kill()
     killed_s = time.monotonic()
     next(scenes)
     resumed_s = time.monotonic() - killed_s
+    app.api("POST", f"runs/{run_id}/cancel/")
     list(scenes)
     return resumed_s
 
 
-def kill(app: Any) -> str:
-    own_s = _seconds_to_resume(app, psutil.Process(app.process.pid).children()[0])
-    own = psutil.Process(app.process.pid).children()[0]
-    with another_worker(app) as worker, ThreadPoolExecutor() as pool:
+def _own_worker(app: Any) -> psutil.Process:
+    children = psutil.Process(app.process.pid).children()
+    return next(child for child in children if "worker" in child.cmdline())
+
+
+def kill(app: Any) -> Figures:
+    """Until a killed worker's run goes again."""
+    supervised_s = _seconds_to_resume(app, _own_worker(app))
+    own = _own_worker(app)
+    with _another_worker(app) as worker, ThreadPoolExecutor() as pool:
         own.suspend()  # For a moment, so that the other worker is the one to take the run.
         resumed = pool.submit(_seconds_to_resume, app, worker)
         wait_for(lambda: worker.poll() is not None)
         own.resume()
-        other_s = resumed.result()
-    return f"a killed worker's run goes again after {own_s:.1f} s, or {other_s:.1f} s unsupervised"
+        return {"supervised_s": supervised_s, "unsupervised_s": resumed.result()}
 
 
-def workers(app: Any) -> str:
-    """Until the figures are out, and until the files and the PDF are too."""
+def workers(app: Any) -> Figures:
+    """One worker against two: until the figures are out, and until all files are too."""
+    example = app.example("paper-charging")
+    options = {"algorithms": ["sh-csp", "dh-csp", "safe-ddpg"], "replications": 66}
 
-    def timed() -> Any:
-        run_id = app.submit(app.example("helsinki-escort"), algorithms=["vme"], replications=100)
+    def timed() -> dict[str, float]:
+        app.wait_until_warm()
+        list(app.frames(app.submit(example, **options | {"replications": 4, "seed": 1})))
         started_s = time.monotonic()
-        last = {frame["type"]: time.monotonic() - started_s for frame in app.frames(run_id)}
-        return np.array([last["overview"], last["end"]])
+        frames = app.frames(app.submit(example, **options))
+        last_s = {frame["type"]: time.monotonic() - started_s for frame in frames}
+        return {"figures": last_s["overview"], "files": last_s["end"]}
 
     alone_s = timed()
-    with another_worker(app):
+    with _another_worker(app):
         together_s = timed()
-    return "; ".join(
-        f"{what}: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f}x"
-        for what, one, two in zip(("figures", "all files"), alone_s, together_s, strict=True)
-    )
+    figures = {}
+    for what, one_s in alone_s.items():
+        figures[f"{what}_one_s"], figures[f"{what}_two_s"] = one_s, together_s[what]
+        figures[f"{what}_times_as_fast"] = one_s / together_s[what]
+    return figures
 
 
-def lists(app: Any) -> str:
-    app.start("shell", "-v0", "-c", _COPY_RUNS.format(run_id=finished_run(app))).wait()
+def lists(app: Any) -> Figures:
+    """The median of ten requests, with 10,000 runs stored."""
+    script = _COPY_RUNS.format(run_id=_finished_run(app))
+    assert app.start("shell", "-v0", "-c", script).wait() == 0
     app.http.get(app.sign_in_url)
-    medians = []
+    figures = {}
     for address in ("/", "/history/", "/api/v1/history/", "/api/v1/runs/", "/api/v1/jobs/"):
-        app.http.get(app.url + address)
-        before_s = cpu_s(app)
         answers = [app.http.get(app.url + address) for _ in range(10)]
-        cpu_ms = 1000 * (cpu_s(app) - before_s) / len(answers)
         assert all(answer.ok for answer in answers)
-        median_s = np.median([answer.elapsed.total_seconds() for answer in answers])
-        medians.append(f"{address} {1000 * median_s:.0f} ms (CPU {cpu_ms:.0f})")
-    return f"with 10,000 runs: {', '.join(medians)}"
+        times_ms = [1000 * answer.elapsed.total_seconds() for answer in answers]
+        figures[f"{address} ms"] = float(np.median(times_ms))
+    return figures
 
 
-def upload(app: Any) -> str:
-    data = Path(os.environ.get("AIRGROUND_TEST_DATA", ROOT.parent / "shared" / "data"))
-    path = max(data.rglob("*.osm.pbf"), key=lambda path: path.stat().st_size)
+def upload(app: Any) -> Figures:
+    """The largest of the public maps, and then its base map."""
+    path = max(DATA.rglob("*.osm.pbf"), key=lambda path: path.stat().st_size)
+    started_s = time.monotonic()
     with path.open("rb") as file:
         site = app.api("POST", "sites/", files={"file": file}).json()
-    example = app.example(EXAMPLE)
-    body = {"document": example["document"], "site": site["id"]}
+    body = {"document": app.example(EXAMPLE)["document"], "site": site["id"]}
     scenario = app.api("POST", "scenarios/", json=body).json()
-    size_mb = len(app.api("GET", f"scenarios/{scenario['id']}/map/").content) / 1e6
-    return f"uploaded {path.name} and fetched its base map of {size_mb:.0f} MB"
+    base_map = app.api("GET", f"scenarios/{scenario['id']}/map/").content
+    return {"base_map_mb": len(base_map) / 1e6, "wall_s": time.monotonic() - started_s}
 
 
-def cpu_s(app: Any) -> float:
-    return sum(psutil.Process(app.process.pid).cpu_times()[:2])
+CASES = {case.__name__: case for case in (viewers, workers, burst, kill, upload, lists)}
 
 
-def peak_mb(app: Any) -> float:
-    status = Path(f"/proc/{app.process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+def server(scaled: bool = False, cases: Iterable[str] = CASES) -> Rows:
+    """Many viewers, many runs and lost workers. The web process's memory is its peak so far."""
+    with serving(scaled) as app:
+        web = psutil.Process(app.process.pid)
+        for name in cases:
+            if name == "upload" and not DATA.is_dir():
+                continue
+            before_s, figures = sum(web.cpu_times()[:2]), CASES[name](app)
+            status = Path(f"/proc/{web.pid}/status").read_text()
+            figures["web_cpu_s"] = sum(web.cpu_times()[:2]) - before_s
+            figures["web_peak_mb"] = int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+            for figure, value in figures.items():
+                yield {"case": name, "figure": figure, "value": value}
 
 
 def main() -> None:
-    cases = {case.__name__: case for case in (viewers, burst, kill, workers, lists, upload)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scaled", action="store_true")
-    parser.add_argument("cases", nargs="*", default=list(cases))
+    parser.add_argument("cases", nargs="*", default=list(CASES))
     options = parser.parse_args()
-    with ExitStack() as stack:
-        urls = {}
-        if options.scaled:
-            initdb = shutil.which("initdb") or POSTGRESQL_FOLDERS[-1] / "initdb"
-            urls["AIRGROUND_DATABASE_URL"] = stack.enter_context(PostgreSQL(initdb)).new_database()
-            urls["AIRGROUND_REDIS_URL"] = stack.enter_context(Redis()).url
-        app = stack.enter_context(App(stack.enter_context(tempfile.TemporaryDirectory()), **urls))
-        for name in options.cases:
-            before_s, line = cpu_s(app), cases[name](app)
-            print(f"{line} [{cpu_s(app) - before_s:.1f} s, {peak_mb(app):.0f} MB]", flush=True)
+    for row in server(options.scaled, options.cases):
+        print("{case:9}{figure:24}{value:10.2f}".format_map(row), flush=True)
 
 
 if __name__ == "__main__":

@@ -91,14 +91,13 @@ class App:
 
     def wait_until_warm(self, timeout_s=300):
         """Workers go on starting and warming up after the server is ready."""
-        server = psutil.Process(self.process.pid)
 
         def is_quiet():
             with suppress(psutil.NoSuchProcess):
-                family = [server, *server.children(recursive=True)]
+                family = psutil.Process().children(recursive=True)
                 before_s = sum(sum(process.cpu_times()[:2]) for process in family)
                 time.sleep(2)
-                return sum(sum(process.cpu_times()[:2]) for process in family) - before_s < 0.15
+                return sum(sum(process.cpu_times()[:2]) for process in family) - before_s < 0.2
 
         wait_for(is_quiet, timeout_s)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from planner.algorithms import freeze, thaw
 from planner.answers.models import Sizing
 from planner.inputs import inputs_of
-from planner.jobs.runs import store_report
+from planner.jobs.reporting import store_report
 from planner.jobs.submission import start
 from planner.jobs.work import PartWork, Work
 from planner.library import document_of, needed_inputs
@@ -94,13 +94,11 @@ def _answer(work: Work, find: Callable[..., Findings]) -> Json:
     work.emit("progress", progress=0)
     findings = find(_question(work), partial(work.map, fill), work.progress)
     overview = findings.overview()
-    work.emit("overview", overview=overview)
-    work.flush()
-    store_report(work, findings.files(), partial(_pdf, findings))
+    store_report(work, overview, findings.files, partial(_pdf, findings))
     return overview
 
 
 def _pdf(findings: Findings) -> bytes:
-    from planner.answers.report import findings_pdf  # matplotlib would slow the worker's start.
+    from planner.answers.report import findings_pdf  # The web server never needs it.
 
     return findings_pdf(findings)

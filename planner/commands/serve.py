@@ -16,6 +16,7 @@ from planner.compiler import compile_in_background
 from planner.jobs.supervisor import Supervisor, default_workers
 from planner.library import load_examples
 from planner.map_cache import forget_maps
+from planner.stream.compression import SharedDeflateProtocol
 from planner.team.keys import local_owner, sign_in_link
 
 
@@ -43,8 +44,8 @@ def serve(listener: socket.socket, workers: int | None, browser: bool) -> None:
                 access_log=False,  # It would record sign-in links.
                 server_header=False,
                 forwarded_allow_ips=settings.TRUSTED_PROXIES,
+                ws=SharedDeflateProtocol,
                 ws_max_size=1024,  # Viewers only listen.
-                ws_per_message_deflate=False,
                 timeout_graceful_shutdown=3,
             )
         )

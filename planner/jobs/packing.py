@@ -7,7 +7,7 @@ import msgpack
 import numpy as np
 import orjson
 
-_ARRAY = 1
+_ARRAY, _TEXTS = 1, 2
 
 
 def encode(value: object) -> bytes:
@@ -36,12 +36,20 @@ def _extension(value: object) -> Any:
         return value.item()
     if isinstance(value, np.ndarray):
         content = value.ravel().tolist() if value.dtype.hasobject else value.tobytes()
+        if value.dtype.hasobject and set(map(type, content)) == {str}:
+            # A column of a few names is then small, and comes back as a few objects.
+            codes = {text: code for code, text in enumerate(dict.fromkeys(content))}
+            coded = np.fromiter(map(codes.__getitem__, content), np.int32).reshape(value.shape)
+            return msgpack.ExtType(_TEXTS, msgpack.packb([list(codes), coded], default=_extension))
         fields = [value.dtype.str, value.shape, content]
         return msgpack.ExtType(_ARRAY, msgpack.packb(fields, default=_extension))
     raise TypeError(f"a part cannot take or return a {type(value).__name__}")
 
 
-def _array(_: int, fields: bytes) -> Any:
+def _array(kind: int, fields: bytes) -> Any:
+    if kind == _TEXTS:
+        texts, coded = msgpack.unpackb(fields, ext_hook=_array)
+        return np.array(texts, object)[coded]
     dtype, shape, content = msgpack.unpackb(fields, ext_hook=_array)
     if isinstance(content, list):
         return np.fromiter(content, object, len(content)).reshape(shape)

@@ -19,6 +19,7 @@ from planner.jobs.packing import pack, unpack
 from planner.jobs.roster import dotted_name, idle_helpers, open_parts
 from planner.models import Checkpoint, Job, Part
 from simcore.schema import Files
+from simcore.version import VERSION
 
 _KEPT = 4
 _WAIT_S = 0.02
@@ -138,4 +139,5 @@ class Work(PartWork):
 
 
 def _key(function: str, item: bytes) -> str:
-    return hashlib.sha256(function.encode() + item).hexdigest()
+    """With the version, so that a job that an upgrade interrupts mixes no old figures with new."""
+    return hashlib.sha256(f"{VERSION} {function}".encode() + item).hexdigest()

@@ -44,7 +44,7 @@ class Tailer:
         self._count, self._over = 0, False
         self._cache: OrderedDict[int, str] = OrderedDict()
         self._loading = asyncio.Lock()
-        self._advanced = asyncio.Condition()
+        self._advanced = asyncio.Event()
         self._woken = asyncio.Event()
         self._tasks = [
             asyncio.create_task(self._watch()),
@@ -57,8 +57,8 @@ class Tailer:
 
     async def frame(self, number: int) -> str | None:
         """Wait for a frame. None if it will never come."""
-        async with self._advanced:
-            await self._advanced.wait_for(lambda: number <= self._count or self._over)
+        while number > self._count and not self._over:
+            await self._advanced.wait()
         if number > self._count:
             return None
         if number not in self._cache:
@@ -82,9 +82,12 @@ class Tailer:
             self._woken.clear()
             head = await _reader.read(self._head)
             if head != (self._count, self._over):
-                async with self._advanced:
-                    self._count, self._over = head
-                    self._advanced.notify_all()
+                # Loaded before the followers wake, which would otherwise queue up for it.
+                if 0 < self._count < head[0]:
+                    self._keep(await _reader.read(lambda: self._page(self._count + 1)))
+                self._count, self._over = head
+                self._advanced.set()
+                self._advanced.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POLL_S):
                     await self._woken.wait()

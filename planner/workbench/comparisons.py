@@ -5,7 +5,7 @@ from typing import Any
 
 from planner.algorithms import freeze, thaw
 from planner.inputs import Inputs, inputs_of, stored_files
-from planner.jobs.runs import present, trials_of
+from planner.jobs.runs import present
 from planner.jobs.submission import queue_for, start
 from planner.jobs.work import PartWork, Work
 from planner.models import Project, Scenario
@@ -55,22 +55,15 @@ def inputs_at(inputs: Inputs, index: int) -> dict[str, str]:
     return {k.removeprefix(prefix): sha for k, sha in inputs.items() if k.startswith(prefix)}
 
 
-def _experiment(work: PartWork) -> comparison.Comparison:
-    def build() -> comparison.Comparison:
-        asked, inputs = work.job.arguments, inputs_of(work.job)
-        scenarios = [
-            (parse_scenario(document), stored_files(inputs_at(inputs, index)))
-            for index, document in enumerate(asked["documents"])
-        ]
-        algorithms = thaw(scenarios[0][0].kind, asked["algorithms"], inputs)
-        return comparison.Comparison(scenarios, algorithms, asked["replications"], asked["seed"])
-
-    return work.kept("experiment", build)
+def experiment_of_comparison(work: PartWork) -> comparison.Comparison:
+    asked, inputs = work.job.arguments, inputs_of(work.job)
+    scenarios = [
+        (parse_scenario(document), stored_files(inputs_at(inputs, index)))
+        for index, document in enumerate(asked["documents"])
+    ]
+    algorithms = thaw(scenarios[0][0].kind, asked["algorithms"], inputs)
+    return comparison.Comparison(scenarios, algorithms, asked["replications"], asked["seed"])
 
 
 def compare(work: Work) -> Json:
-    return present(work, _experiment(work), replicate)
-
-
-def replicate(work: PartWork, replication: int) -> list[Json]:
-    return trials_of(work, _experiment(work), replication)
+    return present(work, experiment_of_comparison)

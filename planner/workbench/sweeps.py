@@ -1,13 +1,12 @@
 """The job that sweeps a scenario. Each point is a part, so all workers share them."""
 
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from planner.algorithms import freeze, thaw
 from planner.inputs import inputs_of
-from planner.jobs.runs import OVERVIEW_S, store_report
+from planner.jobs.reporting import Overviews, store_report
 from planner.jobs.submission import start
 from planner.jobs.work import PartWork, Work
 from planner.library import document_of, needed_inputs
@@ -78,19 +77,16 @@ def measure(work: PartWork, point: int) -> Json:
 def sweep(work: Work) -> Json:
     plan = _plan(work)
     measures: list[Json] = []
-    overview_due_s = 0.0
+    overviews = Overviews(work)
     work.emit("progress", progress=0)
     for each in work.map(measure, range(len(plan.points))):
         measures.append(each)
         work.progress(len(measures) / len(plan.points))
-        if 1 < len(measures) < len(plan.points) and (now_s := time.monotonic()) >= overview_due_s:
-            work.emit("overview", overview=plan.result(measures).overview())
-            overview_due_s = now_s + max(OVERVIEW_S, 20 * (time.monotonic() - now_s))
+        if 1 < len(measures) < len(plan.points):
+            overviews.send_if_due(lambda: plan.result(measures).overview())
     result = plan.result(measures)
     overview = result.overview()
-    work.emit("overview", overview=overview)
-    work.flush()
-    store_report(work, result.files(), lambda: _pdf(work, result))
+    store_report(work, overview, result.files, lambda: _pdf(work, result))
     return overview
 
 

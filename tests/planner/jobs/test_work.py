@@ -137,6 +137,7 @@ def test_packing_keeps_every_bit_and_type():
     arrays = [
         np.array([[0.1, np.nan], [np.inf, -0.0]]).T,
         np.array(["a", None, 1.5], object),
+        np.array([["a", "b\0"], ["b", "a"]], object),
         np.array(["long", "x"]),
         np.array([], np.int32),
         np.array(["2025-06-05"], "datetime64[s]"),
