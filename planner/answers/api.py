@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -16,38 +15,28 @@ from planner.access import project_for
 from planner.answers.jobs import Answer, submit_question
 from planner.answers.models import Sizing, StressTest
 from planner.answers.variants import save_option
-from planner.api.base import Form, VisibleRow
-from planner.api.downloads import gzipped_response
-from planner.api.jobs import JobSerializer, JobViewSet, ListedJobSerializer
-from planner.api.problems import RefusalSerializer
+from planner.api.base import VisibleRow
+from planner.api.downloads import map_response
+from planner.api.jobs import ExperimentSerializer, JobViewSet, SeededForm, queues
 from planner.inputs import inputs_of
 from planner.map_cache import gzipped_map_of
 from planner.models import Run, Scenario
 from planner.workbench.api.library import page_of
 from simcore.errors import InputError
-from simcore.experiment import MAX_SEED
 from simcore.sizing.question import MAX_REPLICATIONS
 
-_FIELDS = [*JobSerializer.Meta.fields, "url", "kind", "scenario", "arguments"]
 
-
-class SizingSerializer(JobSerializer):
-    url = serializers.CharField(source="get_absolute_url", help_text="Of its page.")
-
-    class Meta(JobSerializer.Meta):
+class SizingSerializer(ExperimentSerializer):
+    class Meta(ExperimentSerializer.Meta):
         model = Sizing
-        fields = _FIELDS
 
 
-class StressTestSerializer(JobSerializer):
-    url = serializers.CharField(source="get_absolute_url", help_text="Of its page.")
-
-    class Meta(JobSerializer.Meta):
+class StressTestSerializer(ExperimentSerializer):
+    class Meta(ExperimentSerializer.Meta):
         model = StressTest
-        fields = _FIELDS
 
 
-class QuestionSerializer(Form):
+class QuestionSerializer(SeededForm):
     scenario = VisibleRow(queryset=Scenario.objects.all(), required=False)
     run = VisibleRow(
         queryset=Run.objects.all(), required=False, help_text="In place of a scenario: a run's."
@@ -63,17 +52,9 @@ class QuestionSerializer(Form):
     replications = serializers.IntegerField(
         min_value=1, max_value=MAX_REPLICATIONS, required=False, allow_null=True
     )
-    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, required=False)
 
 
 class _AnswerViewSet(JobViewSet[Answer]):
-    def get_queryset(self) -> QuerySet[Answer]:
-        jobs = super().get_queryset()
-        return jobs.defer("arguments", "overview") if self.action == "list" else jobs
-
-    def get_serializer_class(self) -> type[ListedJobSerializer]:
-        return ListedJobSerializer if self.action == "list" else self.serializer_class
-
     def submit(self, request: Request) -> Response:
         form = QuestionSerializer.read(request)
         sources = [form.pop(key) for key in ("scenario", "run") if key in form]
@@ -90,10 +71,7 @@ class SizingViewSet(_AnswerViewSet[Sizing]):
     queryset = Sizing.objects.all()
     serializer_class = SizingSerializer
 
-    @extend_schema(
-        request={"application/json": QuestionSerializer},
-        responses={201: SizingSerializer, 400: RefusalSerializer},
-    )
+    @queues(QuestionSerializer, SizingSerializer)
     def create(self, request: Request) -> Response:
         """Queue a sizing. Its `overview` will hold the answer and the `options`."""
         return self.submit(request)
@@ -114,9 +92,7 @@ class SizingViewSet(_AnswerViewSet[Sizing]):
     def map(self, request: Request, pk: str) -> HttpResponseBase:
         """The base map of its scenario."""
         job = self.get_object()
-        if gzipped := gzipped_map_of(job.arguments["document"], inputs_of(job)):
-            return gzipped_response(request, gzipped, "application/json")
-        return Response(status=204)
+        return map_response(request, gzipped_map_of(job.arguments["document"], inputs_of(job)))
 
 
 class StressTestViewSet(_AnswerViewSet[StressTest]):
@@ -125,10 +101,7 @@ class StressTestViewSet(_AnswerViewSet[StressTest]):
     queryset = StressTest.objects.all()
     serializer_class = StressTestSerializer
 
-    @extend_schema(
-        request={"application/json": QuestionSerializer},
-        responses={201: StressTestSerializer, 400: RefusalSerializer},
-    )
+    @queues(QuestionSerializer, StressTestSerializer)
     def create(self, request: Request) -> Response:
         """Queue a stress test of any study's scenario. Of `sizing`, it reads only the `target`."""
         return self.submit(request)

@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.access import VIEW_ONLY, may_edit, named_project
-from planner.api.downloads import gzipped_response
+from planner.api.downloads import map_response
 from planner.api.formats import refuse_deep_json
 from planner.map_cache import gzipped_base_map
 from planner.models import Blob, Owned, ShareLink
@@ -123,6 +123,4 @@ class MappedViewSet(OwnedViewSet[Row]):
     def map(self, request: Request, pk: str) -> HttpResponseBase:
         """The site's roads, water and buildings as pydeck JSON. Empty where there is no site."""
         row: Any = self.get_object()
-        if gzipped := gzipped_base_map(row):
-            return gzipped_response(request, gzipped, "application/json")
-        return Response(status=204)
+        return map_response(request, gzipped_base_map(row))

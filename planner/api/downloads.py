@@ -14,6 +14,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from planner.models import Job
 
@@ -33,6 +34,13 @@ def gzipped_response(request: Request, gzipped: bytes, content_type: str) -> Htt
     for name, value in headers.items():
         response[name] = value
     return get_conditional_response(request, etag=etag, response=response) or response  # type: ignore[arg-type]
+
+
+def map_response(request: Request, gzipped: bytes | None) -> HttpResponseBase:
+    """A base map, of which a scenario with no site has none."""
+    if gzipped is None:
+        return Response(status=204)
+    return gzipped_response(request, gzipped, "application/json")
 
 
 def archive_response(request: Request, job: Job) -> HttpResponseBase:

@@ -1,6 +1,7 @@
 """Background jobs of any kind, their frames and their result files."""
 
 import mimetypes
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import orjson
@@ -16,16 +17,19 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from planner.api.base import OwnedViewSet
+from planner.api.base import Form, OwnedViewSet
 from planner.api.downloads import archive_response, gzipped_response
 from planner.api.formats import AnyAccept
+from planner.api.problems import RefusalSerializer
 from planner.jobs import ledger
 from planner.models import Job, ResultFile
+from simcore.experiment import MAX_SEED
 
 FRAMES_PER_PAGE = 100
 _CHARACTERS_PER_PAGE = 16_000_000
 
 J = TypeVar("J", bound=Job)
+View = TypeVar("View", bound=Callable[..., Any])
 
 
 class DownloadSerializer(serializers.Serializer[Any]):
@@ -55,6 +59,27 @@ class JobSerializer(ListedJobSerializer):
         ]
 
 
+class ExperimentSerializer(JobSerializer):
+    """Of a job that asks something of a scenario, and has a page of its own."""
+
+    url = serializers.CharField(source="get_absolute_url", help_text="Of its page.")
+
+    class Meta(JobSerializer.Meta):
+        fields = [*JobSerializer.Meta.fields, "url", "kind", "scenario", "arguments"]
+
+
+class SeededForm(Form):
+    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
+
+
+def queues(form: type[Form] | None, job: type[JobSerializer]) -> Callable[[View], View]:
+    """Describes a view that reads a form and queues a job."""
+    return extend_schema(
+        request=form and {"application/json": form},
+        responses={201: job, 400: RefusalSerializer, 429: RefusalSerializer},
+    )
+
+
 class FramesQuerySerializer(serializers.Serializer[Any]):
     after = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
 
@@ -64,6 +89,16 @@ class JobViewSet(OwnedViewSet[J]):
 
     queryset: Any = Job.objects.all()
     serializer_class: type[ListedJobSerializer] = JobSerializer
+    listed_serializer_class: type[ListedJobSerializer] = ListedJobSerializer
+    unlisted_fields: tuple[str, ...] = ("arguments", "overview")
+    """Large ones, which a list does not read from the database."""
+
+    def get_queryset(self) -> QuerySet[J]:
+        jobs = super().get_queryset()
+        return jobs.defer(*self.unlisted_fields) if self.action == "list" else jobs
+
+    def get_serializer_class(self) -> type[ListedJobSerializer]:
+        return self.listed_serializer_class if self.action == "list" else self.serializer_class
 
     def perform_destroy(self, instance: J) -> None:
         ledger.abandon(instance.pk)
@@ -115,10 +150,3 @@ class JobViewSet(OwnedViewSet[J]):
 
 class AnyJobViewSet(JobViewSet[Job]):
     """Background work of every kind, newest first. Deleting a job also stops it."""
-
-    def get_queryset(self) -> QuerySet[Job]:
-        jobs = super().get_queryset()
-        return jobs.defer("arguments", "overview") if self.action == "list" else jobs
-
-    def get_serializer_class(self) -> type[ListedJobSerializer]:
-        return ListedJobSerializer if self.action == "list" else JobSerializer

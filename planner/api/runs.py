@@ -1,18 +1,15 @@
 """Runs."""
 
-from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.access import project_for
-from planner.api.base import Form, MappedViewSet, VisibleRow
-from planner.api.jobs import JobSerializer, JobViewSet, ListedJobSerializer
-from planner.api.problems import RefusalSerializer
+from planner.api.base import MappedViewSet, VisibleRow
+from planner.api.jobs import JobSerializer, JobViewSet, ListedJobSerializer, SeededForm, queues
 from planner.jobs.submission import submit
 from planner.models import Run, Scenario
-from simcore.experiment import MAX_REPLICATIONS, MAX_SEED
+from simcore.experiment import MAX_REPLICATIONS
 
 _FIELDS = ("kind", "scenario", "changes", "algorithms", "replications", "seed")
 
@@ -29,7 +26,7 @@ class RunSerializer(JobSerializer):
         fields = [*JobSerializer.Meta.fields, *_FIELDS, "document"]
 
 
-class NewRunSerializer(Form):
+class NewRunSerializer(SeededForm):
     scenario = VisibleRow(queryset=Scenario.objects.all())
     document = serializers.JSONField(
         required=False, help_text="An edited document to run instead, with the scenario's files."
@@ -40,25 +37,16 @@ class NewRunSerializer(Form):
     replications = serializers.IntegerField(
         min_value=1, max_value=MAX_REPLICATIONS, required=False, allow_null=True
     )
-    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, required=False)
 
 
 class RunViewSet(JobViewSet[Run], MappedViewSet[Run]):
     """Runs, newest first. Deleting a run also stops it."""
 
     queryset = Run.objects.all()
+    serializer_class, listed_serializer_class = RunSerializer, ListedRunSerializer
+    unlisted_fields = ("document", "overview")
 
-    def get_queryset(self) -> QuerySet[Run]:
-        runs = super().get_queryset()
-        return runs.defer("document", "overview") if self.action == "list" else runs
-
-    def get_serializer_class(self) -> type[ListedJobSerializer]:
-        return ListedRunSerializer if self.action == "list" else RunSerializer
-
-    @extend_schema(
-        request={"application/json": NewRunSerializer},
-        responses={201: RunSerializer, 400: RefusalSerializer, 429: RefusalSerializer},
-    )
+    @queues(NewRunSerializer, RunSerializer)
     def create(self, request: Request) -> Response:
         """Queue a run. Follow it on the socket /ws/runs/{id}/, or ask for it until it is over."""
         form = NewRunSerializer.read(request)

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from planner.access import project_for
 from planner.apart import in_residence
 from planner.api.base import EditorsChange, Form, VisibleRow
-from planner.api.downloads import gzipped_response
+from planner.api.downloads import map_response
 from planner.api.problems import RefusalSerializer
 from planner.api.scenarios import ScenarioSerializer
 from planner.editor.previewing import preview_of
@@ -98,9 +98,7 @@ class EditorActions(viewsets.GenericViewSet[Scenario]):
     @action(detail=True, methods=["post"], url_path="draft-map")
     def draft_map(self, request: Request, pk: str) -> HttpResponseBase:
         """The base map of an edited document, of which only the site has to be complete."""
-        if gzipped := gzipped_map_of(*self._edits(request), read=in_residence):
-            return gzipped_response(request, gzipped, "application/json")
-        return Response(status=204)
+        return map_response(request, gzipped_map_of(*self._edits(request), read=in_residence))
 
     def _edits(self, request: Request) -> tuple[Json, dict[str, str]]:
         row = self.get_object()

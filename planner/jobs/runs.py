@@ -64,7 +64,8 @@ def present(work: Work, build: Build) -> Json:
 
 
 def _experiment(work: PartWork, builder: str) -> Experiment:
-    return work.kept("experiment", partial(import_string(builder), work))
+    build: Build = import_string(builder)
+    return work.kept("experiment", partial(build, work))
 
 
 def replicate(work: PartWork, item: tuple[str, int]) -> list[Json]:

@@ -18,7 +18,7 @@ from agents.weights import MAX_BYTES, SUFFIX
 from planner.access import project_for
 from planner.api.base import Form, OwnedViewSet, VisibleRow
 from planner.api.formats import AnyAccept
-from planner.api.jobs import JobSerializer, JobViewSet
+from planner.api.jobs import JobSerializer, JobViewSet, SeededForm, queues
 from planner.api.problems import RefusalSerializer
 from planner.inputs import safe_name
 from planner.models import Scenario
@@ -26,7 +26,6 @@ from planner.training.jobs import resume_training, submit_training
 from planner.training.models import Policy, Training
 from planner.training.policies import add_policy, weights_in
 from simcore.errors import InputError
-from simcore.experiment import MAX_SEED
 
 MAX_STEPS = 100_000_000
 MAX_NAME = 60
@@ -54,7 +53,7 @@ class TrainingSerializer(JobSerializer):
         fields = [*JobSerializer.Meta.fields, "kind", "algorithm", "steps", "command"]
 
 
-class NewTrainingSerializer(Form):
+class NewTrainingSerializer(SeededForm):
     algorithm = serializers.CharField()
     scenario = VisibleRow(queryset=Scenario.objects.all(), required=False, allow_null=True)
     study = serializers.CharField(
@@ -66,7 +65,6 @@ class NewTrainingSerializer(Form):
     steps = serializers.IntegerField(
         min_value=1, max_value=MAX_STEPS, required=False, allow_null=True
     )
-    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
     preset = serializers.ChoiceField(list(PRESETS), default="tuned")
 
 
@@ -74,12 +72,10 @@ class TrainingViewSet(JobViewSet[Training]):
     """Trainings, newest first. Deleting one stops it, and leaves a policy that it has made."""
 
     queryset = Training.objects.all()
-    serializer_class = TrainingSerializer
+    serializer_class = listed_serializer_class = TrainingSerializer
+    unlisted_fields = ()
 
-    @extend_schema(
-        request={"application/json": NewTrainingSerializer},
-        responses={201: TrainingSerializer, 400: RefusalSerializer, 429: RefusalSerializer},
-    )
+    @queues(NewTrainingSerializer, TrainingSerializer)
     def create(self, request: Request) -> Response:
         """Queue a training. The socket /ws/jobs/{id}/ sends its curves as they grow."""
         form = NewTrainingSerializer.read(request)
@@ -100,7 +96,7 @@ class TrainingViewSet(JobViewSet[Training]):
         name = form.get("name") or f"my-{order.algorithm}"
         return self.created(submit_training(project, request.user, name, order, scenario, policy))
 
-    @extend_schema(request=None, responses={201: TrainingSerializer, 400: RefusalSerializer})
+    @queues(None, TrainingSerializer)
     @action(detail=True, methods=["post"])
     def resume(self, request: Request, pk: str) -> Response:
         """Queue a new training that carries on from where this one stopped."""

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -14,9 +13,8 @@ from rest_framework.response import Response
 
 from planner.access import project_for
 from planner.api.base import VisibleRow
-from planner.api.downloads import gzipped_response
-from planner.api.jobs import J, JobSerializer, JobViewSet, ListedJobSerializer
-from planner.api.problems import RefusalSerializer
+from planner.api.downloads import map_response
+from planner.api.jobs import ExperimentSerializer, JobViewSet, queues
 from planner.api.runs import NewRunSerializer
 from planner.inputs import inputs_of
 from planner.map_cache import gzipped_map_of
@@ -28,23 +26,15 @@ from simcore.comparison import MAX_SCENARIOS
 from simcore.errors import InputError
 from simcore.sweeps import MAX_VALUES
 
-_FIELDS = [*JobSerializer.Meta.fields, "url", "kind", "scenario", "arguments"]
 
-
-class ComparisonSerializer(JobSerializer):
-    url = serializers.CharField(source="get_absolute_url", help_text="Of its page.")
-
-    class Meta(JobSerializer.Meta):
+class ComparisonSerializer(ExperimentSerializer):
+    class Meta(ExperimentSerializer.Meta):
         model = Comparison
-        fields = _FIELDS
 
 
-class SweepSerializer(JobSerializer):
-    url = serializers.CharField(source="get_absolute_url", help_text="Of its page.")
-
-    class Meta(JobSerializer.Meta):
+class SweepSerializer(ExperimentSerializer):
+    class Meta(ExperimentSerializer.Meta):
         model = Sweep
-        fields = _FIELDS
 
 
 class NewComparisonSerializer(NewRunSerializer):
@@ -65,25 +55,13 @@ class NewSweepSerializer(NewRunSerializer):
     settings = SweptSerializer(many=True)
 
 
-class _ExperimentViewSet(JobViewSet[J]):
-    def get_queryset(self) -> QuerySet[J]:
-        jobs = super().get_queryset()
-        return jobs.defer("arguments", "overview") if self.action == "list" else jobs
-
-    def get_serializer_class(self) -> type[ListedJobSerializer]:
-        return ListedJobSerializer if self.action == "list" else self.serializer_class
-
-
-class ComparisonViewSet(_ExperimentViewSet[Comparison]):
+class ComparisonViewSet(JobViewSet[Comparison]):
     """Scenarios side by side, on the same random draws."""
 
     queryset = Comparison.objects.all()
     serializer_class = ComparisonSerializer
 
-    @extend_schema(
-        request={"application/json": NewComparisonSerializer},
-        responses={201: ComparisonSerializer, 400: RefusalSerializer},
-    )
+    @queues(NewComparisonSerializer, ComparisonSerializer)
     def create(self, request: Request) -> Response:
         """Queue a comparison. It streams and ends like a run."""
         form = NewComparisonSerializer.read(request)
@@ -97,21 +75,17 @@ class ComparisonViewSet(_ExperimentViewSet[Comparison]):
         job = self.get_object()
         if index >= len(documents := job.arguments["documents"]):
             raise NotFound("The comparison has no such scenario.")
-        if gzipped := gzipped_map_of(documents[index], inputs_at(inputs_of(job), index)):
-            return gzipped_response(request, gzipped, "application/json")
-        return Response(status=204)
+        inputs = inputs_at(inputs_of(job), index)
+        return map_response(request, gzipped_map_of(documents[index], inputs))
 
 
-class SweepViewSet(_ExperimentViewSet[Sweep]):
+class SweepViewSet(JobViewSet[Sweep]):
     """A scenario at many values of one or two settings."""
 
     queryset = Sweep.objects.all()
     serializer_class = SweepSerializer
 
-    @extend_schema(
-        request={"application/json": NewSweepSerializer},
-        responses={201: SweepSerializer, 400: RefusalSerializer},
-    )
+    @queues(NewSweepSerializer, SweepSerializer)
     def create(self, request: Request) -> Response:
         """Queue a sweep. Its points are spread over the workers."""
         form = NewSweepSerializer.read(request)
