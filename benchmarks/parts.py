@@ -49,6 +49,8 @@ SPEED = {
     **INTERFACES,
     "large": _OnData("large:large"),
     "pages": Part("pages:pages"),
+    "server": Part("server:server"),
+    "server-scaled": Part("server:scaled_server"),
     **PEERS,
 }
 QUALITY = {

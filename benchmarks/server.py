@@ -1,16 +1,10 @@
-"""The server under load, on loopback. Times are by the clock, so use a quiet machine.
+"""The server under load, on loopback. Times are by the clock."""
 
-    python -m benchmarks.server [--scaled] [viewers burst kill workers lists upload]
-
-`--scaled` starts Redis and PostgreSQL. Each case takes a server from `serving`.
-"""
-
-import argparse
 import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -220,32 +214,20 @@ def upload(app: Any) -> Figures:
     return {"base_map_mb": len(base_map) / 1e6, "wall_s": time.monotonic() - started_s}
 
 
-CASES = {case.__name__: case for case in (viewers, workers, burst, kill, upload, lists)}
-
-
-def server(scaled: bool = False, cases: Iterable[str] = CASES) -> Rows:
+def server(scaled: bool = False) -> Rows:
     """Many viewers, many runs and lost workers. The web process's memory is its peak so far."""
     with serving(scaled) as app:
         web = psutil.Process(app.process.pid)
-        for name in cases:
-            if name == "upload" and not DATA.is_dir():
+        for case in (viewers, workers, burst, kill, upload, lists):
+            if case is upload and not DATA.is_dir():
                 continue
-            before_s, figures = sum(web.cpu_times()[:2]), CASES[name](app)
+            before_s, figures = sum(web.cpu_times()[:2]), case(app)
             status = Path(f"/proc/{web.pid}/status").read_text()
             figures["web_cpu_s"] = sum(web.cpu_times()[:2]) - before_s
             figures["web_peak_mb"] = int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-            for figure, value in figures.items():
-                yield {"case": name, "figure": figure, "value": value}
+            yield {"case": case.__name__, **figures}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scaled", action="store_true")
-    parser.add_argument("cases", nargs="*", default=list(CASES))
-    options = parser.parse_args()
-    for row in server(options.scaled, options.cases):
-        print("{case:9}{figure:24}{value:10.2f}".format_map(row), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def scaled_server() -> Rows:
+    """The same on Redis and PostgreSQL, which it starts."""
+    return server(scaled=True)
