@@ -23,6 +23,10 @@ def compile_in_background() -> None:
 def _compile() -> None:
     os.nice(10)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    compile_aloud()
+
+
+def compile_aloud() -> None:
     told = threading.Event()
 
     def tell() -> None:

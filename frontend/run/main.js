@@ -4,6 +4,7 @@ import { api, fetchStudy } from "../api.js";
 import { byId, setText } from "../dom.js";
 import { importStudy, showFailure, showNotice, startPage } from "../page.js";
 import { showComparison } from "./comparison.js";
+import { explainFailure } from "./failure.js";
 import { mountJob } from "./job.js";
 import { Player } from "./player.js";
 import { showChanges, showVariants } from "./record.js";
@@ -41,6 +42,7 @@ startPage(async ({ id, kind, colours, entries = [], maps = [] }) => {
     else if (frame.type === "end") {
       if (pruned) showNotice("The playback was removed to save space. Run it again to watch it.");
       if (frame.state === "done" && latest) offerWorst(id, latest, frame.files, player);
+      if (frame.state === "failed" && !compared) explainFailure(id, kind).catch(showFailure);
       player.finish().then(() => {
         document.body.dataset.ready = "true";
       }, showFailure);

@@ -3,6 +3,7 @@
 import { changeList, differenceList } from "../changes.js";
 import { byId, el, fill } from "../dom.js";
 import { counted } from "../numbers.js";
+import { plansButton } from "./plans.js";
 
 /** @import { Overview, Run, Schema } from "../types.js" */
 
@@ -48,7 +49,7 @@ export function showDownloads({ files }) {
     const className = name.endsWith(".pdf") ? "button primary" : "button";
     return href ? [el("a", { href, download: "", className }, label)] : [];
   });
-  fill(byId("main-downloads"), ...main);
+  fill(byId("main-downloads"), plansButton(files), ...main);
   const links = files.map(({ name, url }) => el("a", { href: url, download: "" }, name));
   fill(byId("downloads"), ...links.map((link) => el("li", {}, link)));
 }

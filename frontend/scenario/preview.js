@@ -24,6 +24,11 @@ import { bodyOf } from "./saving.js";
 const TYPING_PAUSE_MS = 200;
 const SLOW_MS = 1000;
 const TILES = 6;
+const SPANS = [
+  { from_s: 4 * 86_400, unit: "days", unit_s: 86_400 },
+  { from_s: 7200, unit: "h", unit_s: 3600 },
+  { from_s: 0, unit: "s", unit_s: 1 },
+];
 const SVG = "http://www.w3.org/2000/svg";
 
 /**
@@ -154,8 +159,8 @@ function profile({ chart, unit, duration_s, values }) {
   picture.setAttribute("viewBox", `0 -1.05 ${values.length - 1} 1.07`);
   picture.setAttribute("preserveAspectRatio", "none");
   picture.ariaHidden = "true";
-  const [span, of] = duration_s < 7200 ? [duration_s, "s"] : [duration_s / 3600, "h"];
-  const words = `${chart} over ${quantity(span, of)}, at most ${quantity(peak, unit)}`;
+  const { unit: of, unit_s } = SPANS.find(({ from_s }) => duration_s >= from_s) ?? SPANS[0];
+  const words = `${chart} over ${quantity(duration_s / unit_s, of)}, at most ${quantity(peak, unit)}`;
   const caption = el("figcaption", { className: "help" }, words);
   return el("figure", { className: "profile" }, picture, caption);
 }

@@ -51,6 +51,6 @@ class StudiesView(APIView):
         studies = []
         for study in study_catalogue():
             own = own_algorithms(project, study["kind"]).items()
-            entries = [{"name": name, "description": offer.description} for name, offer in own]
+            entries = [{"name": name, "description": policy.description} for name, policy in own]
             studies.append(study | {"algorithms": study["algorithms"] + entries})
         return Response(studies)

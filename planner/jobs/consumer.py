@@ -61,7 +61,7 @@ class Consumer(threading.Thread):
             while not self.retiring.is_set():
                 self._busy, self._since_s = True, time.monotonic()
                 with self._turn:
-                    if not self._do_one_thing():
+                    if not self.do_one_thing():
                         break
         except Error as error:
             logger.warning("Work waits for the database: %s", error)
@@ -69,7 +69,8 @@ class Consumer(threading.Thread):
             self._busy = False
             connection.close()
 
-    def _do_one_thing(self) -> bool:
+    def do_one_thing(self) -> bool:
+        """False if there is nothing for this worker."""
         if execute_next(self.queue, self.worker):
             return True
         return not self.spare and (

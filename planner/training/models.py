@@ -1,11 +1,8 @@
 """Trainings, and the policies that come of them or of an upload."""
 
-from uuid import UUID
-
 from django.db import models
 from django.urls import reverse
 
-from planner.algorithms import Offer
 from planner.models import Blob, Job, Owned, OwnedQuerySet
 
 
@@ -41,13 +38,6 @@ class Policy(Owned):
     def get_absolute_url(self) -> str:
         return reverse("policy-page", args=[self.pk])
 
-
-def offered_policies(project_id: UUID, kind: str) -> dict[str, Offer]:
-    policies = Policy.objects.filter(project=project_id, kind=kind).order_by("created")
-    return {
-        policy.name: Offer(
-            f"This project's {policy.algorithm}, trained for {policy.steps:,} steps.",
-            policy.weights_id,
-        )
-        for policy in policies
-    }
+    @property
+    def description(self) -> str:
+        return f"This project's {self.algorithm}, trained for {self.steps:,} steps."

@@ -3,18 +3,19 @@
 import http.client
 import re
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 from urllib.parse import urlsplit
 
-import psutil
 import pytest
 import requests
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.gate import Gate
 from tests.processes import App
 
-EXAMPLE = "helsinki-charging"
-ENDLESS = {"replications": 1000}
+EXAMPLE = "depot"
 
 
 @pytest.fixture(scope="module")
@@ -90,18 +91,21 @@ def test_a_taken_port_is_named(live_app):
 
 
 def test_stopping_leaves_no_worker_and_the_run_goes_on_at_the_next_start(tmp_path):
-    run_id, seen = None, 0
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        with App(tmp_path, "--workers=2") as app:
-            run_id = run_id or app.submit(app.example("depot"), **ENDLESS)
-            frames = app.frames(run_id, after=seen)
-            seen = next(frame for frame in frames if frame["type"] == "scene")["n"]
-            workers = psutil.Process(app.process.pid).children(recursive=True)
-            workers = [each for each in workers if "worker" in each.cmdline()]
+    gate, run_id = Gate(tmp_path), None
+    app = App(tmp_path / "home", "--workers=2", **gate.environment)
+    for attempt, stop in enumerate((signal.SIGINT, signal.SIGTERM), 1):
+        with gate.closed(), app:
+            run_id = run_id or app.submit(app.example("depot"), algorithms=["Gated"])
+            workers = gate.holds(2)
             app.process.send_signal(stop)
             assert app.process.wait(20) == 0
-            assert [each.is_running() for each in workers] == [False] * max(2, len(workers))
-            assert not re.search("WARNING|ERROR|Traceback", app.log.read_text())
-    with App(tmp_path, "--workers=0") as app:
-        assert app.api("GET", f"runs/{run_id}/").json()["state"] == "queued"
-        assert not app.is_healthy()
+        assert not any(worker.is_running() for worker in workers)
+        assert not re.search("WARNING|ERROR|Traceback", app.log.read_text())
+        with closing(sqlite3.connect(app.home / "airground.sqlite3")) as database:
+            jobs = database.execute("SELECT state, attempt, setbacks FROM planner_job").fetchall()
+        assert jobs == [("queued", attempt, 0)]
+
+
+def test_a_server_with_no_worker_is_not_ready(idle_app):
+    health = idle_app.http.get(f"{idle_app.url}/health")
+    assert (health.status_code, health.json()["worker"]) == (503, False)

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from planner.jobs import ledger
 from planner.jobs.broker import app
+from planner.jobs.consumer import Consumer
 from planner.jobs.ledger import MAX_SETBACKS, Claim
 from planner.jobs.submission import submit
 from planner.jobs.sweeper import retire, sweep
@@ -64,3 +65,14 @@ def test_old_queued_work_is_sent_again_only_while_a_worker_is_idle(run, owner, s
     assert sweep_later() == ["interactive"]
     Claim.take(submit(run.project, owner, run.scenario).pk, "alive")
     assert sweep_later() == []
+
+
+def test_a_worker_is_lent_to_a_batch_job_only_if_another_stays_idle(run, sweep_later):
+    Run.objects.update(queue="batch")
+    consumer = Consumer(spare=None)
+    for name in (consumer.worker, "other"):
+        assert (sweep_later(), consumer.do_one_thing()) == ([], False)
+        Worker.objects.create(name=name)
+    assert sweep_later() == ["parts", "parts"]
+    assert consumer.do_one_thing()
+    assert state_of(run) == "done"
