@@ -1,6 +1,6 @@
 """The report's map: the site's own water, buildings and roads, under the study's marks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,7 +34,7 @@ def site_map(
     if site is None:
         return None
     coloured = [(mark, INK) for mark in marks]
-    coloured += [(m, colours[name]) for name, own in marks_by_algorithm.items() for m in own]
+    coloured += _once_each(marks_by_algorithm, colours)
     local = [(m.name, site.projection.to_local(m.points).reshape(-1, 2), c) for m, c in coloured]
     paths = [(xy, colour) for _, xy, colour in local if len(xy) > 1]
     places = [(name, xy[0], colour) for name, xy, colour in local if len(xy) == 1]
@@ -57,6 +57,20 @@ def site_map(
             drawing.label(x, y, str(number), colour="#ffffff")
     _draw_scale(drawing)
     return {"drawing": drawing.finished(), "places": [name for name, _, _ in places if numbered]}
+
+
+def _once_each(
+    marks_by_algorithm: Mapping[str, Sequence[Mark]], colours: Mapping[str, str]
+) -> Iterator[tuple[Mark, str]]:
+    """A place that several algorithms mark by one name is drawn once, in nobody's colour."""
+    places: dict[str, tuple[Mark, str]] = {}
+    for algorithm, marks in marks_by_algorithm.items():
+        for mark in marks:
+            if len(mark.points) > 1:
+                yield mark, colours[algorithm]
+            else:
+                places[mark.name] = mark, INK if mark.name in places else colours[algorithm]
+    yield from places.values()
 
 
 def _framing(subject_xy: Floats) -> Drawing:

@@ -14,7 +14,8 @@ def test_a_policy_is_trained_with_live_curves_and_then_offered_for_runs(visitor)
     page.get_by_label("Name").fill("Our <i>scout")
     visitor.press("Train")
 
-    expect(page.get_by_role("region", name="Reward of an episode")).to_be_visible()
+    # The worker may have its simulator to compile first.
+    page.get_by_role("region", name="Reward of an episode").wait_for(timeout=240_000)
     page.get_by_role("link", name="Open the policy").click()
     page.get_by_role("link", name="Download the weights").wait_for()
     expect(page.get_by_role("heading", level=1)).to_have_text("Our <i>scout")

@@ -44,7 +44,8 @@ def result_of(
 
     curves = [Curve("Level", "m", d, np.arange(3.0), np.ones(3), True, limit=2) for d in docks]
     route = Mark("Route", np.array([[0, 0], [0.002, 0.001]]))
-    outcome = SimpleNamespace(playback=lambda: Playback(curves, (), [route]))
+    shoal = Mark("Shoal", np.array([[0.001, 0]]))
+    outcome = SimpleNamespace(playback=lambda: Playback(curves, (), [route, shoal]))
     study = replace(
         study_of("charging"),
         metrics=(WAIT, NEVER),
@@ -86,7 +87,7 @@ def test_the_report_opens_with_the_answer_and_holds_the_paired_difference(words,
     parts += ["Audit", "A note on", "Tidal range 1.25 m", "Depth 4.5 m", "Until a berth is free"]
     assert sorted(parts, key=text.index) == parts
     assert "seed 77" in text
-    assert NEVER.label not in text
+    assert (NEVER.label in text, text.count("Shoal")) == (False, 1)
 
 
 def test_long_figures_leave_room_for_their_labels(words):
