@@ -228,6 +228,14 @@ def test_a_run_that_fails_says_why(visitor):
     expect(visitor.page.get_by_role("alert")).to_contain_text("log.csv")
 
 
+def test_a_failed_run_names_the_setting_as_its_form_does(visitor):
+    document = replay()
+    document["stations"][0]["logged_as"] = ["Nowhere"]
+    visitor.open_file(document, LOG)
+    visitor.run(["nearest"])
+    expect(visitor.page.get_by_role("alert")).to_contain_text("Stations › Depot › ")
+
+
 def test_cancel_stops_a_run(visitor):
     visitor.open_example("helsinki-charging")
     visitor.start_run(["nearest", "sh-csp", "dh-csp"], replications=1000)

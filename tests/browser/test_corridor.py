@@ -53,7 +53,12 @@ def test_an_operator_edits_a_route_watches_it_flown_and_takes_the_plan(with_map)
     visitor.seek(1)
     expect(flights(page)).not_to_contain_text("flying")
 
-    plan = json.loads(visitor.download("least-energy-above-home.plan"))
+    visitor.press("Flight plans…")
+    visitor.check_accessibility()
+    with page.expect_download() as started:
+        page.get_by_role("link", name="QGroundControl").first.click()
+    assert started.value.suggested_filename == "least-energy-above-home.plan"
+    plan = json.loads(started.value.path().read_bytes())
     assert plan["mission"]["plannedHomePosition"][:2] == [60.17, 24.935]
 
 
