@@ -63,7 +63,7 @@ def _chart(chart: Json, colours: Mapping[str, str]) -> Json:
     y = [series[key] for series in chart["series"] for key in ("y", "low", "high")]
     limits = [] if chart["limit"] is None else [chart["limit"]]
     drawing = Drawing((HALF_WIDTH_MM, 46), span_of(x), span_of([*y, limits]), 13, 4.5, 4)
-    drawing.x_axis(6, whole=chart["x"]["digits"] == 0)
+    drawing.x_axis(5, whole=chart["x"]["digits"] == 0)
     drawing.y_axis(6)
     for index, series in enumerate(chart["series"]):
         own = series["name"] in colours

@@ -197,7 +197,9 @@
   heading(level: 2, section.title)
   for part in section.tables {
     listing(
-      part.columns.map(_ => 1fr),
+      range(part.columns.len()).map(x => (
+        calc.clamp(calc.max(..part.rows.map(row => row.at(x).len())), 14, 40) * 1fr
+      )),
       (x, y) => left + if y == 0 { bottom } else { top },
       part.columns,
       ..part.rows.map(ruled),
