@@ -12,7 +12,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from glob import glob
 from pathlib import Path
 
 import numpy as np
@@ -98,7 +97,7 @@ def run_python(code, page):
 def run_commands(lines):
     """In this process, since a new one would take longer to start than most of them do."""
     for _, *words in lines:
-        words = [name for word in words for name in ("*" in word and glob(word)) or [word]]
+        words = [str(x) for word in words for x in (Path().glob(word) if "*" in word else [word])]
         assert main([*words, *QUICKLY.get(words[0], [])]) == 0, words
 
 

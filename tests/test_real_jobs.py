@@ -1,6 +1,7 @@
 """Three real questions, answered from public files on the command line, with no JSON edited."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -74,8 +75,7 @@ def test_an_air_taxi_crosses_midtown_both_ways_and_its_plan_is_exported(airgroun
     assert flights.length_m.between(3220, 3700).all()
     assert (flights.energy_j / 3.6e6).between(2, 4).all()
     assert (flights.clearance_min_m >= 10).all()
-    with open("flown/least-energy-above-home.plan") as file:
-        mission = json.load(file)["mission"]
+    mission = json.loads(Path("flown/least-energy-above-home.plan").read_text())["mission"]
     assert mission["plannedHomePosition"][1::-1] == pytest.approx(WEST_30TH)
     assert mission["items"][-1]["params"][5:3:-1] == pytest.approx(EAST_34TH)
 
