@@ -36,6 +36,22 @@ def evaluate(environment: Environment, act: Act, seeds: Iterable[int]) -> Scores
     return summarise([play(environment, act, seed) for seed in seeds])
 
 
+def episodes_within(environment: Environment, act: Act, seeds: range, steps: int) -> int:
+    """How many of these episodes it takes to make so many steps."""
+    taken = 0
+
+    def counted(observation: Singles) -> Singles:
+        nonlocal taken
+        taken += 1
+        return act(observation)
+
+    for count, seed in enumerate(seeds, 1):
+        play(environment, counted, seed)
+        if taken >= steps:
+            return count
+    return len(seeds)
+
+
 def summarise(episodes: Sequence[Mapping[str, float]]) -> Scores:
     """Each figure's mean and standard deviation over the episodes in which it has a value."""
     scores = {}

@@ -39,6 +39,11 @@ class LearnerSettings(Settings):
     warm_up_steps: int = Field(5_000, ge=0, description="Collected before the first update.")
     evaluations: int = Field(20, ge=1, le=1000, description="Points on the training curve.")
     evaluation_episodes: int = Field(20, ge=1, le=10_000)
+    evaluation_steps: int | None = Field(
+        None,
+        ge=1,
+        description="Fewer episodes count, down to three, once they take this many steps.",
+    )
 
     hidden: tuple[Width, ...] = Field((128, 128), min_length=1, max_length=8)
     activation: Literal["relu", "elu"] = "relu"

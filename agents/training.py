@@ -23,6 +23,8 @@ from simcore.study import Model, Progress
 
 _ARCHITECTURE = {"hidden", "activation", "batch_norm", "critics", "stochastic"}
 _LEAST_STEPS_PER_POINT = 2000
+_EVALUATION_STEPS = 2000
+"""A user's scenario may be so large that scoring it would take longer than learning it."""
 _FINE_TUNING_RATE_SHARE = 0.3
 
 
@@ -79,6 +81,8 @@ def plan(order: Order, scenario: Scenario | None = None, start: Weights | None =
     if order.steps is not None:
         points = min(max(order.steps // _LEAST_STEPS_PER_POINT, 1), preset.evaluations)
         chosen |= {"steps": order.steps, "evaluations": points}
+    if scenario and "evaluation_episodes" not in order.changes:
+        chosen["evaluation_steps"] = _EVALUATION_STEPS
     if start:
         if (start.card.study, start.card.algorithm) != (order.study, order.algorithm):
             theirs = f"{start.card.study} {start.card.algorithm}"

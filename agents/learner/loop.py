@@ -10,6 +10,7 @@ from agents.evaluation import (
     TRAINING_SEEDS,
     VALIDATION_SEEDS,
     Environment,
+    episodes_within,
     evaluate,
     scores_of,
     summarise,
@@ -23,6 +24,7 @@ from simcore.errors import InputError
 from simcore.study import Progress
 
 _HELD_OUT_FACTOR = 4
+_LEAST_EPISODES = 3
 _CRITIC_HEAD_START = 500
 
 
@@ -80,6 +82,12 @@ def learn(
     validation = range(VALIDATION_SEEDS, VALIDATION_SEEDS + settings.evaluation_episodes)
     best = start.policy if start else learner.policy()
     if not card.curve:
+        if settings.evaluation_steps:
+            count = episodes_within(judge, best, validation, settings.evaluation_steps)
+            validation = validation[: max(count, _LEAST_EPISODES)]
+            card = card.model_copy(
+                update={"settings": settings.but(evaluation_episodes=len(validation))}
+            )
         first = Point(
             steps=0, episodes=0, exploring={}, validation=evaluate(judge, best, validation)
         )

@@ -2,6 +2,7 @@ from itertools import islice
 
 import pytest
 
+from agents.evaluation import VALIDATION_SEEDS, evaluate
 from agents.learner.loop import learn
 from agents.presets import PAPER, TUNED
 from simcore.errors import InputError
@@ -55,6 +56,15 @@ def test_a_short_further_training_still_moves_the_actor():
     *_, further = learn(toy_card(Homing, TD3, steps=400), Homing, start)
     actors = [name for name in start.state if name.startswith("actor")]
     assert any((further.state[name] != start.state[name]).any() for name in actors)
+
+
+@pytest.mark.parametrize(("steps", "episodes"), [(1, 3), (10**6, 6)])
+def test_long_episodes_are_scored_in_fewer_but_at_least_three(steps, episodes):
+    card = toy_card(Homing, TD3, steps=8, evaluation_episodes=6, evaluation_steps=steps)
+    first = next(learn(card, Homing))
+    assert first.card.settings.evaluation_episodes == episodes
+    seeds = range(VALIDATION_SEEDS, VALIDATION_SEEDS + episodes)
+    assert first.card.curve[0].validation == evaluate(Homing(), first.policy, seeds)
 
 
 def test_weights_of_another_width_cannot_be_trained_further():
