@@ -26,6 +26,8 @@ Files = Callable[[str], Path]
 The command line looks beside the scenario. The server looks only among uploads.
 """
 
+_NO_MOMENT = "should be a date and time such as 2025-06-05T08:00"
+
 
 class Settings(BaseModel):
     """A group of settings. An unknown key is an error, and so are NaN and infinity."""
@@ -71,7 +73,7 @@ def _no_boolean(value: object) -> object:
 
 def _no_number(value: object) -> object:
     if isinstance(value, int | float):
-        raise ValueError("should be a date and time such as 2025-06-05T08:00")
+        raise ValueError(_NO_MOMENT)
     return value
 
 
@@ -123,6 +125,16 @@ def _file_names(value: object) -> Iterator[str]:
             yield from _file_names(child)
 
 
+_PLAINER = {
+    "missing": "is required",
+    "string_too_short": "should not be empty",
+    "string_pattern_mismatch": "should hold no line breaks or control characters",
+    "datetime_from_date_parsing": _NO_MOMENT,
+    "date_from_datetime_parsing": "should be a date such as 2025-06-05",
+    "time_parsing": "should be a time of day such as 08:00",
+}
+"""In place of pydantic's words, by its type of error."""
+
 S = TypeVar("S", bound=BaseModel)
 
 
@@ -145,14 +157,12 @@ def _problems(model: type[BaseModel], document: object, detail: ErrorDetails) ->
         ]
     if detail["type"] == "extra_forbidden":
         known = _setting_names(model) - {path[-1]}
-        close = difflib.get_close_matches(path[-1], sorted(known), n=1)
+        close = difflib.get_close_matches(path[-1], sorted(known), n=1, cutoff=0.7)
         return [
             Problem(where, "unknown setting" + (f"; did you mean {close[0]}?" if close else ""))
         ]
-    if detail["type"] == "string_pattern_mismatch":
-        return [Problem(where, "should hold no line breaks or control characters")]
-    message = str(cause) if cause else detail["msg"].removeprefix("Input ")
-    return [Problem(where, "is required" if detail["type"] == "missing" else message)]
+    message = str(cause) if isinstance(cause, Exception) else detail["msg"].removeprefix("Input ")
+    return [Problem(where, _PLAINER.get(detail["type"], message))]
 
 
 def _path(document: Any, detail: ErrorDetails) -> list[str]:

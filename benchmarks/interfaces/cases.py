@@ -89,8 +89,8 @@ def _corridor(folder: Path, scale: int | None) -> Json:
 
 def _escort(folder: Path, scale: int | None) -> Json:
     if scale:
-        site = {"file": str(write_town(folder / "town.osm", 6 * scale, 5))}
-        route = [junction(0, 1), junction(6 * scale, 2)]
+        site = {"file": str(write_town(folder / "town.osm", 4 * scale, 5))}
+        route = [junction(0, 1), junction(4 * scale, 1)]
     else:
         site, (_, city) = CITIES["Columbus"], next(cities("Columbus"))
         centre = np.median([shape.centroid.coords[0] for shape in city.buildings.footprints], 0)

@@ -44,6 +44,17 @@ def test_a_bad_setting_is_named_by_its_path(document, where):
     assert list(problems(document)) == [where]
 
 
+def test_a_wrong_form_is_answered_with_the_right_one():
+    document = town(start="05/06/2025 06:00", name="", remarks="none")
+    document["sessions"] = {"file": "log.csv", "first_day": "5 June"}
+    assert problems(document) == {
+        "start": "should be a date and time such as 2025-06-05T08:00",
+        "sessions.first_day": "should be a date such as 2025-06-05",
+        "name": "should not be empty",
+        "remarks": "unknown setting",
+    }
+
+
 @pytest.mark.parametrize("name", example_names())
 def test_an_example_with_its_defaults_filled_in_reads_back_the_same(name):
     scenario, _ = load_scenario(name)
