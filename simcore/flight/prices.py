@@ -42,6 +42,11 @@ def directions(downwind_east: float, downwind_north: float) -> Floats:
     return np.stack([run * east, run * north, rise], axis=-1)
 
 
+def usual_price(prices: Prices) -> float:
+    """A usual price for a metre: level, and across the wind."""
+    return price(prices, (0.0, 0.0, 0.0), (-prices.downwind_north, prices.downwind_east, 0.0), 0.0)
+
+
 @lean_kernel
 def price(prices: Prices, a: Point, b: Point, height_m: float) -> float:
     """Of the leg ab, flown at about `height_m` above the ground."""

@@ -146,8 +146,8 @@ def nearest(
     node, pending = 1, 0  # Bit k of `pending`: the sibling k levels up is still to be seen.
     while True:
         if node < len(leaves):
-            left_m2 = _box_gap_m2(boxes[2 * node], probe)
-            right_m2 = _box_gap_m2(boxes[2 * node + 1], probe)
+            left_m2 = _box_gap_m2(boxes[2 * node], probe, reach_m2)
+            right_m2 = _box_gap_m2(boxes[2 * node + 1], probe, reach_m2)
             if min(left_m2, right_m2) <= reach_m2:
                 node = 2 * node + (right_m2 < left_m2)
                 pending = 2 * pending + (max(left_m2, right_m2) <= reach_m2)
@@ -175,18 +175,20 @@ def nearest(
             while not pending & 1:
                 node, pending = node >> 1, pending >> 1
             node, pending = node ^ 1, pending ^ 1
-            if _box_gap_m2(boxes[node], probe) <= reach_m2:
+            if _box_gap_m2(boxes[node], probe, reach_m2) <= reach_m2:
                 break
 
 
 @unchecked_kernel
-def _box_gap_m2(box: Floats, probe: tuple[Point, Point, Point, Point]) -> float:
+def _box_gap_m2(box: Floats, probe: tuple[Point, Point, Point, Point], reach_m2: float) -> float:
     """A lower bound for a segment, from its gaps along the map's axes and along its two normals."""
     a, b, across, above = probe
     x = (box[0] - a[0], box[3] - a[0])
     y = (box[1] - a[1], box[4] - a[1])
     z = (box[2] - a[2], box[5] - a[2])
     by_axes_m2 = _gap_m2(x, b[0] - a[0]) + _gap_m2(y, b[1] - a[1]) + _gap_m2(z, b[2] - a[2])
+    if by_axes_m2 > reach_m2 or a == b:
+        return by_axes_m2
     return max(by_axes_m2, _normal_gap_m2(x, y, z, across) + _normal_gap_m2(x, y, z, above))
 
 

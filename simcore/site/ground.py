@@ -46,6 +46,9 @@ FLAT = make_ground(np.zeros((1, 1)), 0, 0, 1)
 
 @unchecked_kernel
 def ground_m(ground: Ground, x: float, y: float) -> float:
+    if ground.z_m.size == 1:
+        flat_m: float = ground.z_m[0, 0]
+        return flat_m
     u, v = (x - ground.west_m) / ground.cell_m, (y - ground.south_m) / ground.cell_m
     column, row = math.floor(u), math.floor(v)
     u, v = u - column, v - row

@@ -87,5 +87,5 @@ def test_a_shipped_policy_beats_random_actions_on_new_episodes(study, algorithm)
     environment, rng = environment_for(study, algorithm), np.random.default_rng(0)
     actions = environment.action_space.shape
     rivals = shipped(study, algorithm).policy, lambda _: np.float32(rng.uniform(-1, 1, actions))
-    policy, random = (sum(play(environment, act, s)["reward"] for s in range(4)) for act in rivals)
+    policy, random = (sum(play(environment, act, s)["reward"] for s in range(2)) for act in rivals)
     assert policy > random

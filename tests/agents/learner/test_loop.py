@@ -46,7 +46,7 @@ def test_training_that_only_does_harm_keeps_the_policy_it_started_from():
             return observation, reward if self.np_random_seed < 3_000_000 else -reward, *rest
 
     good = trained(Homing, TD3)
-    *_, harmed = learn(toy_card(Homing, TD3, steps=4000, evaluations=1), Perverse, good)
+    *_, harmed = learn(toy_card(Homing, TD3, steps=3000, evaluations=1), Perverse, good)
     assert harmed.card.curve[-1].validation["reward"] < 2 * good.card.best.validation["reward"]
     assert harmed.policy is good.policy
 

@@ -7,6 +7,8 @@ from agents.papers.__main__ import with_table
 from agents.papers.tables import saving, share
 from tests.processes import ROOT
 
+SHORTER = {charging: {"hours": 8}, corridor: {"route": [{"at_m": [0, 0]}, {"at_m": [0, 9]}]}}
+
 
 def test_a_saving_is_paired_where_both_have_a_value():
     assert saving([90, math.nan, 180], [100, 500, 200]) == "10.0 ± 0.0%"
@@ -26,7 +28,7 @@ def test_every_experiment_runs_and_has_its_place_in_the_manual(study, monkeypatc
     run = study.run
 
     def briefly(document, algorithms, replications):
-        return run(document | ({"hours": 8} if study is charging else {}), algorithms, 1)
+        return run(document | SHORTER.get(study, {}), algorithms, 1)
 
     monkeypatch.setattr(study, "run", briefly)
     page = (ROOT / "docs" / "papers.md").read_text("utf-8")
