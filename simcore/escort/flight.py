@@ -37,7 +37,7 @@ class Flight:
     def __init__(self, mission: Mission, *, thrifty: bool = False) -> None:
         course = mission.course
         self.mission, self.rules, self._thrifty = mission, course.rules, thrifty
-        self.guide = (mission.thrifty_guide if thrifty else mission.guide).copy()
+        self.guide = (mission.guides.thrifty if thrifty else mission.guide).copy()
         self.log = np.zeros(len(course.drive), LOG)
         self.log[0] = mission.first_row
         self.world = course.world(mission.wind, mission.forecast, self.guide, self.log)
@@ -45,7 +45,9 @@ class Flight:
         """Of the present row of `log`, and of `mission.course.drive`."""
         self.ending: Ending | None = None
         self.landings = 0
-        self._planner = Planner(course, mission.forecast, mission.lattice, self.world, self.guide)
+        self._planner = Planner(
+            course, mission.forecast, mission.guides.lattice, self.world, self.guide
+        )
         self._returning, self._planned_at, self._renew_at = False, 0, math.inf
         self._patience = _PATIENCE_STEPS
         appears_s = np.unique(course.hazards.appears_s[course.hazards.appears_s > 0])

@@ -8,11 +8,10 @@ from simcore.arrays import Bools, Floats
 from simcore.escort.course import Course
 from simcore.escort.engine.motion import within_envelope
 from simcore.escort.engine.step import measure
-from simcore.escort.engine.world import GUIDE, LOG, STEP_S
-from simcore.escort.guide.planner import Planner
-from simcore.escort.guide.spine import lay_lattice
+from simcore.escort.engine.world import LOG, STEP_S
+from simcore.escort.guide.guides import guides_for
 from simcore.escort.scenario import DISTURBANCES
-from simcore.site.wind import draw_wind, forecast_wind, winds_at
+from simcore.site.wind import draw_wind, winds_at
 from simcore.site.wind_settings import WindSettings
 from simcore.streams import Streams
 
@@ -33,16 +32,11 @@ class Mission:
             from_deg=streams.of("wind", "side").uniform(0, 360),
             shear_exponent=0,
         )
-        self.wind, self.forecast = draw_wind(settings, streams), forecast_wind(settings)
-        self.lattice = lay_lattice(course, self.forecast, course.flyway.line)
-        guide, log = np.zeros(len(course.drive), GUIDE), np.zeros(1, LOG)
-        world = course.world(self.wind, self.forecast, guide, log)
-        self._planner = Planner(course, self.forecast, self.lattice, world, guide)
-        self.first_row = self._hovering(log)
-        self._knots = self._planner.sketch(log[0], 0, self.last_step, course.rules.lead_m)
-        self.guide = self._written(self._knots)
-        """`GUIDE` rows that keep near the reference."""
-        measure(world, 0, tuple(course.start))
+        self.wind, log = draw_wind(settings, streams), np.zeros(1, LOG)
+        self.first_row = row = self._hovering(log)
+        self.guides = guides_for(course, settings, (row["vx"], row["vy"], row["vz"]))
+        self.forecast, self.guide = self.guides.forecast, self.guides.usual
+        measure(course.world(self.wind, self.forecast, self.guide, log), 0, tuple(course.start))
 
     def _hovering(self, log: np.ndarray) -> np.void:
         course = self.course
@@ -60,16 +54,6 @@ class Mission:
         vectors = {"v": flown, "safe_": flown, "wind_": wind, "air_": flown - wind}
         for name, vector in vectors.items():
             row[f"{name}x"], row[f"{name}y"], row[f"{name}z"] = vector
-
-    def _written(self, knots: Floats) -> np.ndarray:
-        return self._planner.write(knots, 0, self.last_step, self.course.rules.lead_m).copy()
-
-    @cached_property
-    def thrifty_guide(self) -> np.ndarray:
-        """`GUIDE` rows that spend least."""
-        knots = self._knots.copy()
-        self._planner.refine(knots, 0, self.course.rules.lead_m, thrifty=True)
-        return self._written(knots)
 
     @cached_property
     def blind(self) -> Bools:

@@ -30,6 +30,8 @@ def answer(figures: Figures) -> str:
         return f"No: under {best}, {_failure(figures, best)}.{_hardest(figures.shown[best])}"
     leads = min(mean("lead_kept_pct"), mean("covered_pct")) >= _MOSTLY_PCT
     opening = "Yes" if leads and not mean("landings") else "In part"
+    if opening == "Yes" and mean("blind_s"):
+        opening = "Yes, wherever sight is possible"
     if mean("success") < 1:
         opening = f"In {100 * mean('success'):.0f}% of flights"
     landings = f"{mean('landings'):.3g} battery stop{'s' * (mean('landings') != 1)}"

@@ -10,6 +10,7 @@ from simcore.escort.random_missions import random_mission
 from simcore.escort.results.outcome import EscortOutcome
 from simcore.scenarios import files_in
 from simcore.site import SiteSettings, load_site
+from simcore.streams import Streams
 from tests.simcore.escort.builders import CORNER, box, cylinder, mission_of, model_of, run
 
 LONG = {"ground_route_m": [[0, 0], [3000, 0]], "aircraft": {"like": "scout", "battery_kwh": 0.008}}
@@ -164,6 +165,14 @@ def test_from_a_yard_that_the_road_leaves_through_a_building_it_climbs_out_and_c
     assert np.diff(guide["z"]).max() * 10 <= 4.01, "the scout climbs at 4 m/s"
     assert outcome.metrics()["success"]
     assert outcome.flight.log["lead_m"][-1] > 0
+
+
+def test_replications_share_a_guide_only_where_they_share_a_forecast():
+    for settings, shared in (({"wind": {"speed_m_s": 4}}, True), ({"disturbance": "mild"}, False)):
+        model = model_of(**settings)
+        first, second = (model.mission(Streams(0, replication)) for replication in (0, 1))
+        assert (first.guide is second.guide) == shared
+        assert first.first_row["wind_x"] != second.first_row["wind_x"]
 
 
 def test_a_command_that_is_no_number_is_refused():
