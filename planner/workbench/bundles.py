@@ -2,9 +2,11 @@
 
 import lzma
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import IO, Any
 
 import orjson
@@ -18,6 +20,7 @@ from simcore.files.archives import refuse_inflated
 from simcore.scenarios import MAX_SCENARIO_BYTES, decode_scenario
 
 DOCUMENT = "scenario.json"
+_SAYS_UTF_8 = 0x800
 
 
 def bundle_of(row: Scenario) -> IO[bytes]:
@@ -70,7 +73,7 @@ def import_bundle(row: Scenario, file: IO[bytes], name: str) -> Scenario:
 
 
 def _import(row: Scenario, archive: zipfile.ZipFile, name: str) -> Scenario:
-    members = {member.filename: member for member in archive.infolist()}
+    members = {_name_of(member): member for member in archive.infolist()}
     packed_bytes = sum(member.compress_size for member in members.values())
     refuse_inflated(name, packed_bytes, sum(member.file_size for member in members.values()))
     # Unpacked and zipped again, its files lie in a folder.
@@ -78,12 +81,26 @@ def _import(row: Scenario, archive: zipfile.ZipFile, name: str) -> Scenario:
     if not found:
         raise InputError.at(name, f"holds no {DOCUMENT}; choose a zip that Export made")
     folder = found[0].removesuffix(DOCUMENT)
-    with archive.open(found[0]) as document:
+    with archive.open(members[found[0]]) as document:
         scenario = decode_scenario(document.read(MAX_SCENARIO_BYTES + 1), DOCUMENT)
-    keys = scenario.file_names()
+    paths = {key: _plain(folder + key) for key in scenario.file_names()}
     refuse(
         Problem(key, f"is named in the scenario but is not in {name}")
-        for key in keys
-        if folder + key not in members
+        for key, path in paths.items()
+        if path not in members
     )
-    return save_scenario(row, scenario, {k: Blob.store(archive.open(folder + k)) for k in keys})
+    inputs = {key: Blob.store(archive.open(members[path])) for key, path in paths.items()}
+    return save_scenario(row, scenario, inputs)
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 without saying so, which zipfile reads as code page 437."""
+    if not member.flag_bits & _SAYS_UTF_8:
+        with suppress(UnicodeError):
+            return _plain(member.filename.encode("cp437").decode())
+    return _plain(member.filename)
+
+
+def _plain(path: str) -> str:
+    """macOS splits accents from their letters, and PowerShell writes backslashes."""
+    return unicodedata.normalize("NFC", path).replace("\\", "/")

@@ -45,9 +45,24 @@ def test_a_name_cannot_steer_the_download(api, post, scenario):
     response.close()
 
 
-def test_an_export_that_was_zipped_again_with_its_folder_opens(api, document, log_csv):
-    members = {"Depot/scenario.json": json.dumps(document), "Depot/log.csv": log_csv}
-    assert send(api, zipped(members)).json()["files"] == ["log.csv"]
+@pytest.mark.parametrize(
+    ("folder", "log", "raw"),
+    [
+        ("Depot/", "lög.csv", None),
+        ("Depot/", "lo\N{COMBINING DIAERESIS}g.csv", None),
+        ("Depot\\", "lög.csv", None),
+        ("Depot/", "l##g.csv", "ö".encode()),
+        ("Depot/", "l#g.csv", "ö".encode("cp437")),
+    ],
+)
+def test_an_export_that_was_zipped_again_on_any_system_opens(
+    api, document, log_csv, folder, log, raw
+):
+    document["sessions"]["file"] = "lög.csv"
+    content = zipped({f"{folder}scenario.json": json.dumps(document), folder + log: log_csv})
+    if raw:  # zipfile itself writes no such name without marking it as UTF-8.
+        content = content.replace(log.encode(), b"l" + raw + b"g.csv")
+    assert send(api, content).json()["files"] == ["lög.csv"]
 
 
 @pytest.mark.parametrize(
