@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from planner.access import project_for
 from planner.api.base import Form, VisibleRow
-from planner.api.jobs import JobSerializer, JobViewSet, ListedJobSerializer
+from planner.api.jobs import JobSerializer, JobViewSet
 from planner.api.problems import RefusalSerializer
 from planner.imports.tasks import REFUSAL_FRAME, read_files, use_files
 from planner.inputs import Inputs, inputs_of, safe_name
@@ -91,9 +91,6 @@ class ImportViewSet(JobViewSet[Job]):
         if self.action in ("list", "use"):
             return jobs.filter(task=dotted_name(read_files)).defer("overview")
         return jobs
-
-    def get_serializer_class(self) -> type[ListedJobSerializer]:
-        return ListedJobSerializer if self.action == "list" else ImportSerializer
 
     @extend_schema(
         request=NewImportSerializer, responses={201: ImportSerializer, 400: RefusalSerializer}

@@ -121,7 +121,9 @@ def _described(space: Space, option: Option, winner: Assessment | None) -> Json:
         "design": [list(build) for build in each.design],
         "ports": ports_of(each.design),
         "cost": space.cost(each.design),
-        "figures": {metric.name: each.mean(metric.name) for metric in (WAIT, *_FIGURES)},
+        "figures": {
+            metric.name: each.mean(metric.name) for metric in (WAIT, WORST_WAIT, *_FIGURES)
+        },
         "meets_target": each.meets,
         "chosen": each is winner,
         "on_frontier": option.on_frontier,

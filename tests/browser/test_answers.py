@@ -62,3 +62,14 @@ def test_a_dialog_names_a_bad_setting_as_its_form_does(visitor):
     visitor.press("Size…")
     visitor.press("Run sizing")
     expect(visitor.page.get_by_role("dialog")).to_contain_text("<b>Yard</b> › Ports: should be")
+
+
+def test_a_log_of_several_stations_is_sized_for_each_and_its_frontier_has_points(visitor):
+    log = "station,arrival,energy_kwh\n" + "A,2025-06-05T08:00,5\nB,2025-06-05T08:00,5\n" * 2
+    visitor.open_file({"kind": "charging", "sessions": {"file": "log.csv"}}, {"log.csv": log})
+    visitor.press("Size…")
+    visitor.press("Run sizing")
+    visitor.wait_until_ready("sizings")
+    frontier, options = visitor.page.locator("#frontier"), visitor.stored()["overview"]["options"]
+    expect(frontier.locator(".ytitle")).to_contain_text("worst station")
+    expect(frontier.locator(".point")).to_have_count(len(options))

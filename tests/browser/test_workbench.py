@@ -38,6 +38,7 @@ def test_five_clicks_lead_from_home_to_a_report_whose_figures_are_the_pages(visi
     page, clicks = visitor.page, []
     page.expose_function("clicked", lambda: clicks.append(1))
     page.add_init_script("addEventListener('pointerdown', () => clicked(), true)")
+    page.reload()
     visitor.open_example("helsinki-charging")
     visitor.setting("stations.2.ports").click()
     page.keyboard.press("ArrowUp")
