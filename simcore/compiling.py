@@ -11,8 +11,8 @@ from contextvars import ContextVar
 from functools import cache
 
 NOTICE = (
-    "AirGround is compiling its simulator for this computer. That takes up to a minute, "
-    "once after each install or upgrade."
+    "AirGround is compiling part of its simulator for this computer. That takes up to a minute, "
+    "and each part needs it only once after an install or upgrade."
 )
 
 
