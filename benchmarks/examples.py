@@ -1,7 +1,7 @@
 """The shipped examples, each under all of its study's algorithms."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.interfaces.api import finish, serving
@@ -20,18 +20,19 @@ def _runs() -> Iterator[tuple[str, list[str], int | None]]:
 
 def examples() -> Rows:
     """From Run to the last file. The server is warm: it has run the example with another seed."""
-    with serving() as app, tempfile.TemporaryDirectory() as out:
+    with serving() as app:
         for name, algorithms, replications in _runs():
             body = {"scenario": app.example(name)["id"], "algorithms": algorithms}
             finish(app, "runs/", **body, replications=2, seed=1)
+            cost = metered(partial(finish, app, "runs/", **body, replications=replications))
+            yield {"example": _label(name, replications), "through": "server, with PDF", **cost}
+    with tempfile.TemporaryDirectory() as out:
+        for name, algorithms, replications in _runs():
             options = [f"--algorithm={algorithm}" for algorithm in algorithms]
             options += [f"--replications={replications}"] if replications else []
-            ways: dict[str, Callable[[], object]] = {
-                "server, with PDF": partial(
-                    finish, app, "runs/", **body, replications=replications
-                ),
-                "command line": partial(call, *AIRGROUND, "run", name, *options, "--out", out),
-            }
-            label = f"{name}, {replications} replications" if replications else name
-            for way, work in ways.items():
-                yield {"example": label, "through": way, **metered(work)}
+            cost = metered(partial(call, *AIRGROUND, "run", name, *options, "--out", out))
+            yield {"example": _label(name, replications), "through": "command line", **cost}
+
+
+def _label(name: str, replications: int | None) -> str:
+    return f"{name}, {replications} replications" if replications else name
