@@ -1,7 +1,8 @@
 """Headless Chromium, from a click to the page that shows the answer.
 
 Its CPU time and memory count beside the server's. It draws maps on the CPU, which a user's GPU
-would do; so WebGL is off, but for the one feature that says otherwise.
+would do; so WebGL is off, but for the one feature that says otherwise. Playwright looks for an
+answer at growing intervals, so a time can be up to half a second too long.
 """
 
 import shutil
@@ -111,6 +112,9 @@ class _Session:
         self.page.get_by_role("link", name="Open the scenario").wait_for()
 
     def _open(self) -> None:
+        # The editor would bring back the last draft and the last choice of algorithms.
+        self.page.goto(f"{self.visitor.app.url}/health")
+        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
         self.page.goto(self.address)
         self.visitor.wait_until_ready("scenarios")
         self.page.locator('#preview[data-state="ready"]').wait_for()
