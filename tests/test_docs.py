@@ -44,6 +44,7 @@ RUN_ELSEWHERE = {
     "scripts/start": ("reinstalls .venv and never ends", "tests/test_packaging.py"),
     "docker compose": ("needs Docker", "tests/test_compose.py"),
     "python -m agents.papers": ("takes hours", "tests/agents/papers/test_tables.py"),
+    "python -m benchmarks": ("takes an hour", "tests/test_benchmarks.py"),
     "airground backup": ("needs a data folder of its own", "tests/planner/test_backup.py"),
 }
 """Blocks that hold these words, why they cannot run here, and the tests of what they do."""
