@@ -27,9 +27,13 @@ class Deliverable(ABC):
 
 def files_of(tables: Mapping[str, pd.DataFrame], record: Json) -> dict[str, bytes]:
     """Each table as a CSV file, and `run.json`, which says how they came about."""
-    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
-    run = orjson.dumps({"version": VERSION, **record}, option=layout)
+    run = json_file({"version": VERSION, **record})
     return {f"{name}.csv": to_csv(table) for name, table in tables.items()} | {"run.json": run}
+
+
+def json_file(document: Json) -> bytes:
+    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+    return orjson.dumps(document, option=layout)
 
 
 def audit_of(violations: Sequence[str]) -> Json:

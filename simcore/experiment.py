@@ -73,13 +73,17 @@ class Experiment:
             yield self.trial(name, replication, _part_of(progress, done, len(order)))
             progress((done + 1) / len(order))
 
+    def replication(self, number: int, progress: Progress = lambda _: None) -> list[Trial]:
+        """Every algorithm's trial of one replication, without the outcomes."""
+        return [self.trial(name, number, progress)[0] for name in self.algorithms]
+
     def run(self, progress: Progress = lambda _: None, workers: int = 1) -> Result:
         """The result is the same for any number of worker processes."""
         shown: dict[str, Outcome] = {}
 
         def replicate(replication: int) -> list[Trial]:
             if replication:
-                return [self.trial(a, replication, lambda _: None)[0] for a in self.algorithms]
+                return self.replication(replication)
             first = list(islice(self.trials(progress), len(self.algorithms)))
             shown.update((trial.algorithm, outcome) for trial, outcome in first)
             return [trial for trial, _ in first]

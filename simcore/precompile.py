@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -36,11 +37,16 @@ def is_compiled() -> bool:
 
 def _receipt() -> Path:
     """An empty file among the compiled code, so that they are removed together."""
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or _PACKAGE / "__pycache__")
+    return folder / f"precompiled-{_code_digest()}"
+
+
+@cache
+def _code_digest() -> str:
     digest = hashlib.sha256(f"{_PACKAGE} {sys.version} {version('numba')}".encode())
     for source in sorted(_PACKAGE.rglob("*.py")):
         digest.update(source.read_bytes())
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or _PACKAGE / "__pycache__")
-    return folder / f"precompiled-{digest.hexdigest()[:16]}"
+    return digest.hexdigest()[:16]
 
 
 if __name__ == "__main__":

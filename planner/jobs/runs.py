@@ -70,8 +70,8 @@ def _experiment(work: PartWork, builder: str) -> Experiment:
 
 def replicate(work: PartWork, item: tuple[str, int]) -> list[Json]:
     builder, replication = item
-    experiment = _experiment(work, builder)
-    return [vars(experiment.trial(a, replication, work.check)[0]) for a in experiment.algorithms]
+    trials = _experiment(work, builder).replication(replication, work.check)
+    return [vars(trial) for trial in trials]
 
 
 def replay(work: PartWork, item: tuple[str, str, int]) -> bytes:

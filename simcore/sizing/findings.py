@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
-import orjson
 import pandas as pd
 
-from simcore.deliverable import Deliverable, audit_of, files_of
+from simcore.deliverable import Deliverable, audit_of, files_of, json_file
 from simcore.schema import Scenario
 from simcore.sizing.question import Question
 from simcore.sizing.wording import MEETS, MET
@@ -71,8 +70,7 @@ class Findings(Deliverable):
         record = {"seed": self.seed, "algorithm": self.algorithms[0], **self._record()}
         files = files_of(self.tables, record)
         if self.chosen:
-            layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-            files["scenario.json"] = orjson.dumps(self.chosen, option=layout)
+            files["scenario.json"] = json_file(self.chosen)
         return files
 
     def _record(self) -> Json:
