@@ -54,7 +54,7 @@ def _span_m(drawn: Obstacle | Zone) -> tuple[float, float]:
     return drawn.floor_m, drawn.ceiling_m or NO_CEILING_M
 
 
-def footprint_of(outline: Outline, projection: Projection) -> shapely.Polygon:
+def footprint_of(outline: Outline, projection: Projection) -> shapely.Geometry:
     if outline.points:
         return shapely.Polygon(projection.to_local(outline.points))
     if outline.points_m:
