@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.corridor.scenario import CorridorScenario
+from simcore.escort.results.metrics import MOSTLY_PCT
 from simcore.escort.scenario import DISTURBANCES, EscortScenario
 from simcore.flight.aircraft import aircraft_type
 from simcore.site.wind_settings import WindSettings
@@ -15,7 +16,14 @@ from simcore.study import Json, Metric
 
 SHOWN = {
     "corridor": ("landing_soc_pct", "flights_failed", "time_s", "clearance_min_m"),
-    "escort": ("endurance_min", "covered_pct", "landings", "soc_min_pct", "los_lost_s"),
+    "escort": (
+        "endurance_min",
+        "covered_pct",
+        "landings",
+        "soc_min_pct",
+        "los_lost_s",
+        "lead_kept_pct",
+    ),
 }
 """The first is the margin, by which cases that succeed alike are ranked."""
 SUCCESS = Metric("success_pct", "Success", "%", "higher", 0, "Of the replications.")
@@ -28,6 +36,12 @@ class Stress(NamedTuple):
     """Its speed, and where it comes from."""
     is_loaded: bool = False
     capacity_pct: int = 100
+
+
+def _succeeds(metrics: Json) -> bool:
+    """In the open, a drone that is blown far away is still in sight, but escorts nobody."""
+    keeps_up = metrics.get("lead_kept_pct", 100) >= MOSTLY_PCT
+    return bool(metrics["success"] and not metrics.get("flights_failed") and keeps_up)
 
 
 class FlightTest:
@@ -54,8 +68,7 @@ class FlightTest:
     def mean(self, stress: Stress, name: str) -> float:
         metrics = [reading["metrics"] for reading in self.flown[stress].get("readings", ())]
         if name == SUCCESS.name:
-            succeeded = [m["success"] and not m.get("flights_failed") for m in metrics]
-            values = [100.0 * each for each in succeeded or [False]]
+            values = [100.0 * _succeeds(each) for each in metrics] or [0.0]
         else:
             values = [value for m in metrics if not math.isnan(value := m.get(name, math.nan))]
         return float(np.mean(values)) if values else math.nan

@@ -1,6 +1,7 @@
 """The stress test of a flight: wind, payload and a worn battery."""
 
 import math
+from collections.abc import Mapping
 
 from simcore.corridor.scenario import CorridorScenario
 from simcore.escort.scenario import EscortScenario
@@ -10,16 +11,19 @@ from simcore.sizing.lab import Spread
 from simcore.sizing.question import Question
 from simcore.sizing.wording import counted
 from simcore.stress.flight_cases import SHOWN, SUCCESS, FlightTest, Stress
-from simcore.stress.limits import last_holding
+from simcore.stress.limits import last_holding, last_holding_all
 from simcore.studies import study_of
 from simcore.study import Chart, Json, Metric, Model, Progress, Series, Table
 
 MORE_WIND_M_S = 5
 WORN_PCT = 80
+_MOST_WIND_M_S = 100
 _REPLICATIONS = {"corridor": 10, "escort": 3}
-_SIDES = {"north": 0, "east": 90, "south": 180, "west": 270}
+_SIDES = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 _WIND = Metric("wind_m_s", "Wind speed", "m/s", digits=0)
 _CAPACITY = Metric("capacity_pct", "Battery capacity", "%", digits=0)
+
+Scale = Mapping[float, Stress]
 
 
 def stress_flight(question: Question, model: Model, spread: Spread, progress: Progress) -> Findings:
@@ -29,7 +33,7 @@ def stress_flight(question: Question, model: Model, spread: Spread, progress: Pr
     test, base = FlightTest(scenario, replications, spread), Stress()
     aircraft, notes = test.aircraft, []
     speed_m_s = test.wind_m_s + MORE_WIND_M_S
-    sides = {Stress((speed_m_s, degrees)): side for side, degrees in _SIDES.items()}
+    sides = dict(zip(_from_each_side(speed_m_s), _SIDES, strict=True))
     cases = {
         s: (f"A wind of {speed_m_s:g} m/s from the {side}", "wind") for s, side in sides.items()
     }
@@ -64,7 +68,7 @@ def stress_flight(question: Question, model: Model, spread: Spread, progress: Pr
         borne, limits, charts = _limits(test, side, shown[0])
         details |= limits | {"bottleneck": cases[worst][1]}
         exhibits += charts
-        answer = f"The flight succeeds, and bears {borne}. The bottleneck is the {cases[worst][1]}:"
+        answer = f"The flight succeeds, and bears {borne} The bottleneck is the {cases[worst][1]}:"
         answer += f" {_harm(test, worst, shown[0])} with a{labels[worst][1:]}."
         if test.holds([worst])[0]:
             both = listed(["wind", *["payload"] * can_load, "wear"])
@@ -80,6 +84,8 @@ def stress_flight(question: Question, model: Model, spread: Spread, progress: Pr
         if "problem" in test.flown[stress]
     ]
     basis = f"The target is success in every replication, under {question.algorithm_name}."
+    if isinstance(scenario, EscortScenario):
+        basis += " A drone that loses its lead for most of the way counts as failed."
     basis += (
         f" Where anything is random, cases meet the same {counted(replications, 'replication')}."
     )
@@ -107,27 +113,38 @@ def _metric(test: FlightTest, kind: str, name: str) -> list[Metric]:
     return [metric for metric in study_of(kind).metrics if metric.name == name and applies]
 
 
-def _limits(test: FlightTest, side: str, margin: Metric) -> tuple[str, Json, list[Chart]]:
-    """The most wind from that side, and the most wear, that the flight bears."""
-    top_m_s = max(1.5 * test.aircraft.max_speed_m_s, test.wind_m_s + MORE_WIND_M_S)
-    speeds_m_s = range(math.floor(test.wind_m_s) + 1, min(math.ceil(top_m_s), 100) + 1)
-    winds = {float(speed): Stress((speed, _SIDES[side])) for speed in speeds_m_s}
-    wear = {float(pct): Stress(capacity_pct=pct) for pct in range(95, 19, -5)}
-    wind_m_s, wind_breaks = _limit(test, winds, test.wind_m_s)
-    capacity_pct, wear_breaks = _limit(test, wear, 100)
+def _limits(test: FlightTest, worst_side: str, margin: Metric) -> tuple[str, Json, list[Chart]]:
+    """The most wind, and the most wear, that the flight bears.
+
+    Every side is searched, since the one that costs most in a breeze need not be the first to fail.
+    """
+    winds = _winds(test)
+    row, failing = last_holding_all(list(winds.values()), test.holds, MORE_WIND_M_S)
+    wind_m_s, sides = [test.wind_m_s, *winds][row + 1], [_SIDES[each] for each in failing]
+    wear: Scale = {pct: Stress(capacity_pct=pct) for pct in range(100, 19, -5)}
+    capacity_pct = list(wear)[last_holding(list(wear.values())[1:], test.holds) + 1]
     words = (
-        f"{'up to' if wind_breaks else 'at least'} {wind_m_s:g} m/s of wind from the {side}, or"
-        f" a battery worn {'down' if wear_breaks else 'even'} to {capacity_pct:g}%"
+        f"{'up to' if sides else 'at least'} {wind_m_s:g} m/s of wind from any side, or a battery"
+        f" worn {'down' if capacity_pct > min(wear) else 'even'} to {capacity_pct:g}%."
     )
-    charts = _charts(test, f"{side.capitalize()} wind", _WIND, winds, margin)
-    charts += _charts(test, "Battery wear", _CAPACITY, {100: Stress()} | wear, margin)
-    return words, {"wind_holds_m_s": wind_m_s, "capacity_holds_pct": capacity_pct}, charts
+    words += f" It first fails in more wind from the {listed(sides)}." if sides else ""
+    side = sides[0] if sides else worst_side
+    from_there = {speed_m_s: each[_SIDES.index(side)] for speed_m_s, each in winds.items()}
+    charts = _charts(test, f"{side.capitalize()} wind", _WIND, from_there, margin)
+    charts += _charts(test, "Battery wear", _CAPACITY, wear, margin)
+    limits = {"wind_holds_m_s": wind_m_s, "capacity_holds_pct": capacity_pct}
+    return words, limits | {"wind_fails_from": sides}, charts
 
 
-def _limit(test: FlightTest, scale: dict[float, Stress], present: float) -> tuple[float, bool]:
-    """The last value that the flight bears, and whether it was seen to fail beyond that."""
-    index = last_holding(list(scale.values()), test.holds)
-    return [present, *scale][index + 1], index + 1 < len(scale)
+def _from_each_side(speed_m_s: float) -> list[Stress]:
+    return [Stress((speed_m_s, 360 * index / len(_SIDES))) for index in range(len(_SIDES))]
+
+
+def _winds(test: FlightTest) -> dict[float, list[Stress]]:
+    """A metre a second more each time, up to one and a half times the aircraft's speed."""
+    top_m_s = min(1.5 * test.aircraft.max_speed_m_s, _MOST_WIND_M_S)
+    steps = range(1, max(math.floor(top_m_s - test.wind_m_s), MORE_WIND_M_S) + 1)
+    return {test.wind_m_s + more: _from_each_side(test.wind_m_s + more) for more in steps}
 
 
 def _harm(test: FlightTest, stress: Stress, margin: Metric) -> str:
@@ -138,9 +155,7 @@ def _harm(test: FlightTest, stress: Stress, margin: Metric) -> str:
     return f"the {in_sentence(margin)} goes from {before:.1f}{unit} to {after:.1f}{unit}"
 
 
-def _charts(
-    test: FlightTest, title: str, x: Metric, scale: dict[float, Stress], margin: Metric
-) -> list[Chart]:
+def _charts(test: FlightTest, title: str, x: Metric, scale: Scale, margin: Metric) -> list[Chart]:
     points = sorted((value, stress) for value, stress in scale.items() if stress in test.flown)
     xs = [float(value) for value, _ in points]
     return [

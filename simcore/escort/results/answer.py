@@ -4,13 +4,12 @@ from functools import partial
 
 from simcore.escort.engine.world import STEP_S
 from simcore.escort.results.exhibits import endurance_gain
-from simcore.escort.results.metrics import NEEDED_SIGHT_PCT
+from simcore.escort.results.metrics import MOSTLY_PCT, NEEDED_SIGHT_PCT
 from simcore.escort.results.outcome import EscortOutcome
 from simcore.escort.results.stretches import hardest
 from simcore.study import Figures
 
 _WORTH_SAYING_PCT = 99.5
-_MOSTLY_PCT = 50
 _TROUBLES = {
     "collided": "it hits {1}",
     "sight lost": "it loses sight for {0} to {1}",
@@ -28,7 +27,7 @@ def answer(figures: Figures) -> str:
     mean = partial(figures.mean, best)
     if not mean("success"):
         return f"No: under {best}, {_failure(figures, best)}.{_hardest(figures.shown[best])}"
-    leads = min(mean("lead_kept_pct"), mean("covered_pct")) >= _MOSTLY_PCT
+    leads = min(mean("lead_kept_pct"), mean("covered_pct")) >= MOSTLY_PCT
     opening = "Yes" if leads and not mean("landings") else "In part"
     if opening == "Yes" and mean("blind_s"):
         opening = "Yes, wherever sight is possible"

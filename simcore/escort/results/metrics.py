@@ -11,6 +11,8 @@ from simcore.escort.flight import Ending, Flight
 from simcore.study import Metric
 
 NEEDED_SIGHT_PCT = 99
+MOSTLY_PCT = 50
+"""A drone that leads for less of the way cannot be said to scout."""
 CORRECTED_M_S = 0.1
 _LEAD_TOLERANCE_M = 0.5
 

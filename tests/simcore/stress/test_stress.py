@@ -1,6 +1,8 @@
+import itertools
+
 import pytest
 
-from simcore.stress.limits import last_holding
+from simcore.stress.limits import last_holding, last_holding_all
 from simcore.stress.stress import stress
 from tests.simcore.charging.builders import at, replay, station, town
 from tests.simcore.sizing.questions import ask
@@ -12,6 +14,14 @@ TWO_STATIONS = [station(name, ports=2, logged_as=[name]) for name in "AB"]
 def test_the_last_value_that_holds_is_found(length):
     for last in range(-1, length):
         assert last_holding(range(length), lambda own, n=last: [v <= n for v in own]) == last
+
+
+@pytest.mark.parametrize("stride", [1, 5])
+def test_the_last_row_in_which_all_hold_is_found(stride):
+    for limits in itertools.product([-1, 3, 4, 8, 11], repeat=3):
+        rows = [[row <= limit for limit in limits] for row in range(12)]
+        first_to_fail = [i for i, limit in enumerate(limits) if limit == min(limits) < 11]
+        assert last_holding_all(rows, list, stride) == (min(limits), first_to_fail)
 
 
 def test_the_station_that_gives_most_energy_is_missed_most(tmp_path):
@@ -66,8 +76,8 @@ def test_a_flight_to_the_east_is_hurt_most_by_wind_from_the_east():
     findings = ask(stress, FLIGHT)
     landing = findings.tables["stress"].set_index("case").landing_soc_pct
     winds = landing.filter(like="A wind")
-    assert winds.index[0].endswith("east")
-    assert winds.index[-1].endswith("west")
+    assert winds.index[0].endswith("the east")
+    assert winds.index[-1].endswith("the west")
     assert landing["A payload of 3 kg"] < landing["As it is"]
     used_pct = 100 - landing["As it is"]
     assert 100 - landing["A battery worn to 80%"] == pytest.approx(used_pct / 0.8, rel=0.01)
@@ -88,3 +98,15 @@ def test_an_escort_is_ranked_by_its_endurance():
     endurance = findings.tables["stress"].set_index("case").endurance_min
     assert endurance["A battery worn to 80%"] == pytest.approx(0.8 * endurance["As it is"])
     assert endurance["A payload of 0.5 kg"] < endurance["As it is"]
+
+
+@pytest.mark.parametrize(("end_m", "ahead"), [([600, 0], "east"), ([-420, 420], "north-west")])
+def test_an_escort_bears_no_more_headwind_than_it_can_outfly(end_m, ahead):
+    # The scout flies 15 m/s, so behind a vehicle at 8 it has 7 to spare. Weak winds cost it most
+    # from behind, where it would bear 23.
+    route = {"site": {"origin": [0, 0]}, "ground_route_m": [[0, 0], end_m]}
+    wind = {"speed_m_s": 0, "gustiness": 0, "shear_exponent": 0}
+    findings = ask(stress, {"kind": "escort", **route, "wind": wind})
+    assert findings.details["wind_holds_m_s"] == 7
+    assert findings.details["wind_fails_from"] == [ahead]
+    assert "up to 7 m/s of wind" in findings.answer
