@@ -17,6 +17,8 @@ from simcore.escort.mission import Mission
 _PLAN_STEPS, _RENEW_STEPS = 1200, 800
 """A plan made in flight reaches so far, and is renewed after so long."""
 _STRAYED_M, _PATIENCE_STEPS = 3.0, 20
+_EFFORT_IN_A_GALE = 0.2
+"""Of the usual polishing. A drone that was blown off one plan will not keep closely to the next."""
 _LANDED_M, _LANDED_M_S = 0.7, 1.5
 _LANDING_S = 15.0
 _CONTINGENCY = 1.25
@@ -49,7 +51,7 @@ class Flight:
             course, mission.forecast, mission.guides.lattice, self.world, self.guide
         )
         self._returning, self._planned_at, self._renew_at = False, 0, math.inf
-        self._patience = _PATIENCE_STEPS
+        self._patience, self._effort = _PATIENCE_STEPS, 1.0
         appears_s = np.unique(course.hazards.appears_s[course.hazards.appears_s > 0])
         self._appearances = [math.inf, *np.ceil(appears_s[::-1] / STEP_S).tolist()]
         airspeeds_m_s = np.array([0, course.rules.speed_m_s])
@@ -105,6 +107,7 @@ class Flight:
             return False
         # Where no plan can be flown, as in a gale, new ones come ever more rarely.
         self._patience = 2 * self._patience if waited < 2 * self._patience else _PATIENCE_STEPS
+        self._effort = _EFFORT_IN_A_GALE
         return True
 
     def _replan(self) -> None:
@@ -112,7 +115,7 @@ class Flight:
         until = min(step + _PLAN_STEPS, self.mission.last_step)
         knots = self._planner.sketch(self.now, step, until, aim_m)
         if self._thrifty and not self._returning:
-            self._planner.refine(knots, step, aim_m, thrifty=True)
+            self._planner.refine(knots, step, aim_m, thrifty=True, effort=self._effort)
         self._planner.write(knots, step, until, aim_m)
         self._planned_at = step
         self._renew_at = step + _RENEW_STEPS if until < self.mission.last_step else math.inf

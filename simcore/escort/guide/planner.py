@@ -17,7 +17,8 @@ from simcore.site.wind import Wind
 
 BENDS, THRIFTY_BENDS = 40, 500
 """Tried for each knot."""
-_SLACKS = (60.0, 600.0, 6000.0)
+_SLACKS, _SLACKS_IN_FLIGHT = (20.0, 600.0, 6000.0), (60.0, 600.0, 6000.0)
+"""A drone that must plan anew is often in trouble already, and so looks further afield."""
 _FORESIGHT_KNOTS = 20
 _BATCH = 100_000
 _LEAP = 2.0
@@ -45,7 +46,7 @@ class Planner:
         lattice, windows = self._lattice_from(row, knots, first_step, aim_m)
         slacks = np.zeros(len(knots))
         troubled = np.ones(len(knots), dtype=bool)
-        for slack in _SLACKS:
+        for slack in _SLACKS_IN_FLIGHT if first_step else _SLACKS:
             slacks[troubled] = slack
             search(self._world, lattice, knots, first_step, windows, slacks, aim_m, t_s)
             rows = self.write(knots, first_step, last_step, aim_m)
@@ -97,9 +98,11 @@ class Planner:
             and clearances(course.blocks_flight, knots[1], knots[2], cap_m=0, t_s=t_s)[1][0] < 0
         )
 
-    def refine(self, knots: Floats, first_step: int, aim_m: float, *, thrifty: bool) -> None:
+    def refine(
+        self, knots: Floats, first_step: int, aim_m: float, *, thrifty: bool, effort: float = 1
+    ) -> None:
         rng = np.random.default_rng(0)
-        bends = len(knots) * (THRIFTY_BENDS if thrifty else BENDS)
+        bends = round(effort * len(knots) * (THRIFTY_BENDS if thrifty else BENDS))
         for done in range(0, bends, _BATCH):
             draws = rng.random((min(bends - done, _BATCH), DRAWS))
             polish(self._world, knots, first_step, aim_m, thrifty, first_step * STEP_S, draws)
