@@ -90,9 +90,7 @@ class Roads:
         if not len(self):
             return np.empty(0, dtype=object)
         span = self.last_point - self.first_point
-        counts = np.abs(span) + 1
-        edge = np.repeat(np.arange(len(self)), counts)
-        step = np.arange(len(edge)) - (np.cumsum(counts) - counts)[edge]
+        edge, step = _counted_out(np.abs(span) + 1)
         rows = self.first_point[edge] + np.sign(span)[edge] * step
         return np.asarray(shapely.linestrings(self.points_xy[rows], indices=edge))
 
@@ -117,6 +115,12 @@ class Roads:
         along_m = np.asarray(shapely.line_locate_point(self._lines[edges], points))
         roads, nodes = _split(self, edges, along_m)
         return roads, nodes, np.linalg.norm(roads.node_xy[nodes] - xy, axis=1)
+
+
+def _counted_out(counts: Ints) -> tuple[Ints, Ints]:
+    """So many rows for each item: the item's index, and the row's number within the item."""
+    item = np.repeat(np.arange(len(counts)), counts)
+    return item, np.arange(len(item)) - (np.cumsum(counts) - counts)[item]
 
 
 def _split(roads: Roads, edges: Ints, along_m: Floats) -> tuple[Roads, Ints]:
@@ -224,13 +228,14 @@ def _directed(
     edge_of = np.full((2, len(rules)), -1)
     edge_of[0, forward] = np.arange(len(forward))
     edge_of[1, backward] = len(forward) + np.arange(len(backward))
-    step_m = np.append(np.linalg.norm(np.diff(points_xy, axis=0), axis=1), 0)
-    limits = np.column_stack([np.minimum(first, last), np.maximum(first, last)])
+    step_m = np.linalg.norm(np.diff(points_xy, axis=0), axis=1)
+    owner, step = _counted_out(np.abs(last - first))
+    length_m = np.bincount(owner, step_m[np.minimum(first, last)[owner] + step], len(first))
     return Roads(
         node_xy=node_xy,
         source=np.append(start[forward], end[backward]),
         target=np.append(end[forward], start[backward]),
-        length_m=np.array([step_m[low:high].sum() for low, high in limits.tolist()])[stretch],
+        length_m=length_m.astype(np.float64)[stretch],
         speed_m_s=np.append(forward_m_s[forward], backward_m_s[backward]),
         road_class=road_class[stretch].astype(np.int64),
         covered=covered[stretch] > 0,

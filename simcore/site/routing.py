@@ -1,6 +1,6 @@
-"""Fastest routes between chosen nodes of a road network, by Dijkstra's algorithm."""
+"""Fastest routes between chosen nodes of a road network."""
 
-import heapq
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,19 @@ from simcore.kernels import kernel
 from simcore.site.roads import Roads
 
 _Steps = NDArray[np.int32]
+_BAND_EDGES = 4
+
+
+class _Graph(NamedTuple):
+    """`edges`, `target` and `time_s` are sorted by source node."""
+
+    first_out: Ints
+    edges: Ints
+    source: Ints
+    target: Ints
+    time_s: Floats
+    band_s: float
+    """Nodes within so long of the earliest are expanded together."""
 
 
 class RouteTable:
@@ -29,8 +42,10 @@ class RouteTable:
             raise ValueError("a node is not in the network")
         order = np.argsort(roads.source, kind="stable")
         first_out = np.searchsorted(roads.source[order], np.arange(len(roads.node_xy) + 1))
-        graph = (first_out, order, roads.source.copy(), roads.target[order], time_s[order])
-        self._trees = [_tree(*graph, start, self.nodes) for start in self.nodes]
+        open_s = time_s[time_s < np.inf]
+        band_s = _BAND_EDGES * float(np.median(open_s)) if len(open_s) else 0.0
+        graph = _Graph(first_out, order, roads.source, roads.target[order], time_s[order], band_s)
+        self._trees = [_tree(graph, start, self.nodes) for start in self.nodes]
         self.time_s = self.total(time_s)
         """[from, to]; infinite where there is no route."""
 
@@ -57,31 +72,48 @@ class RouteTable:
 
 
 @kernel
-def _tree(
-    first_out: Ints, edges: Ints, source: Ints, target: Ints, time_s: Floats, start: int, ends: Ints
-) -> tuple[_Steps, _Steps, _Steps]:
+def _last_edges(graph: _Graph, start: int) -> Ints:
+    """For each node, the edge by which the fastest route from `start` reaches it, or -1.
+
+    Each pass expands all the frontier's nodes that are nearly the earliest, and a node returns to
+    it if a faster way is found. On roads that is rare, and it spares Dijkstra's heap.
+    """
+    first_out, edges, source, target, time_s, band_s = graph
+    count = len(first_out) - 1
+    best_s, via, is_open = np.full(count, np.inf), np.full(count, -1), np.zeros(count, np.bool_)
+    frontier, later = np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
+    best_s[start], frontier[0], size, earliest_s = 0, start, 1, 0.0
+    while size:
+        limit_s, earliest_s, kept = earliest_s + band_s, np.inf, 0
+        for node in frontier[:size]:
+            so_far_s = best_s[node]
+            if so_far_s > limit_s:
+                later[kept], kept, earliest_s = node, kept + 1, min(earliest_s, so_far_s)
+                continue
+            is_open[node] = False
+            for out in range(first_out[node], first_out[node + 1]):
+                then_s, end = so_far_s + time_s[out], target[out]
+                if then_s < best_s[end]:
+                    best_s[end], via[end], earliest_s = then_s, edges[out], min(earliest_s, then_s)
+                    later[kept] = end
+                    kept, is_open[end] = kept + (not is_open[end]), True
+                elif so_far_s < then_s == best_s[end] < np.inf:
+                    # Of equal routes, the same one wins in whichever order they are found.
+                    rival = source[via[end]]
+                    if (so_far_s, node) < (best_s[rival], rival):
+                        via[end] = edges[out]
+        frontier, later, size = later, frontier, kept
+    return via
+
+
+@kernel
+def _tree(graph: _Graph, start: int, ends: Ints) -> tuple[_Steps, _Steps, _Steps]:
     """Each step's edge and the step before it, and the step that reaches each end, or -1.
 
-    Step 0 is the start, and a step comes after its parent. `edges`, `target` and `time_s` are
-    sorted by source node.
+    Step 0 is the start, and a step comes after its parent.
     """
-    count = len(first_out) - 1
-    best_s = np.full(count, np.inf)
-    via = np.full(count, -1)
-    step_of = np.full(count, -1)
-    best_s[start] = 0
-    heap = [(0.0, start)]
-    while heap:
-        so_far_s, node = heapq.heappop(heap)
-        if so_far_s > best_s[node]:
-            continue
-        for out in range(first_out[node], first_out[node + 1]):
-            then_s = so_far_s + time_s[out]
-            if then_s < best_s[target[out]]:
-                best_s[target[out]] = then_s
-                via[target[out]] = edges[out]
-                heapq.heappush(heap, (then_s, target[out]))
-
+    via, source = _last_edges(graph, start), graph.source
+    count, step_of = len(via), np.full(len(via), -1)
     edge, parent = np.empty(count, np.int32), np.empty(count, np.int32)
     arrival = np.empty(len(ends), np.int32)
     step_of[start], steps = 0, 1
