@@ -83,11 +83,15 @@ class Journey:
         lengths_m, direct_s = costs.length_m[here], times_s[destination]
         slowdown, capacity_kwh, extra = self.slowdown, self._capacity_kwh, self._extra_kwh_per_s
         best: list[Option] = []
-        best_tier = inf
+        best_tier = enough_s = inf
+        # With no incident in force, the static stations come in order of travel time.
+        stops_at_the_nearest = not network.offers_all and costs is plan.travel.costs[-1]
         for link in chain(self._dynamic(soc) if dynamic else (), plan.rests_near[here]):
             place = self._meeting_place(link, here, time_s, soc) if link.donor else link.entry
             leaves = link.exit if link.lane_s else place
             free_s, onward_s = times_s[place], costs.time_s[leaves][destination]
+            if free_s > enough_s:
+                break
             if place < 0 or free_s + onward_s == inf or lengths_m[place] > farthest_m:
                 continue
             if onward_only and not (onward_s < direct_s or link.donor):
@@ -124,6 +128,8 @@ class Journey:
                 tier += 3
             if arrival_soc < self._reserve_soc:
                 tier += 6
+            if stops_at_the_nearest and not (tier or station.dynamic):
+                enough_s = free_s
             if tier < best_tier:
                 best, best_tier = [option], tier
             elif tier == best_tier:

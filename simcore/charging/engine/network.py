@@ -74,6 +74,7 @@ class Network:
         self._prices_per_kwh = [usual if price is None else price for price in own]
         self._load_surcharge = self._selling.load_surcharge if self._selling else 0.0
         self.scheduler = scheduler(self)
+        self.offers_all = scenario.lower_bound or not self.scheduler.takes_the_nearest
 
     @property
     def now_s(self) -> float:
@@ -115,7 +116,7 @@ class Network:
         option = self.scheduler.choose(request, options)
         if option not in options:
             raise ValueError(f"choose() must return one of its options, not {option!r}")
-        option.choices = len(options)
+        option.choices = len(options) if self.offers_all else 1
         if self.scenario.lower_bound:
             self.offers.setdefault(request, options)
         return self._visit(request, option)

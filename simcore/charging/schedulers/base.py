@@ -15,6 +15,9 @@ class Scheduler(ABC):
     first. The other methods are told of events as they happen, and never of the future.
     """
 
+    takes_the_nearest = False
+    """It never chooses a static station beyond the nearest, so no others need be worked out."""
+
     def __init__(self, network: Network) -> None:
         self.network = network
         self.fallbacks = 0
@@ -42,6 +45,10 @@ class Scheduler(ABC):
 
 class Nearest(Scheduler):
     """Drive to the nearest station and queue, with no booking."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        self.takes_the_nearest = type(self) is Nearest  # A subclass may want them all.
 
     def choose(self, request: Request, options: Sequence[Option]) -> Option:
         option = options[0] if len(options) == 1 else min(options, key=_remoteness)

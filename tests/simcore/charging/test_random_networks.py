@@ -4,6 +4,7 @@ import numpy as np
 import orjson
 import pytest
 
+from simcore.charging.schedulers import Nearest
 from tests.simcore.charging.builders import ALGORITHMS, at, poisson_sessions, replay, run, town
 
 KINDS = ("cabled", "wireless", "wireless-road", "laser", "aerial-donors", "ground-donors")
@@ -111,3 +112,14 @@ def test_random_networks_pass_the_audit_and_explain_every_unserved_request(
         sum(len(chunk["visits"]["name"]) for chunk in chunks)
         == result.table("stations").arrivals.sum()
     )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nearest_chooses_as_it_would_among_all_stations(tmp_path, seed):
+    class OfferedAll(Nearest):
+        pass
+
+    sessions = run(random_scenario(seed, tmp_path), "nearest", seed).table("sessions")
+    expected = run(random_scenario(seed, tmp_path), OfferedAll, seed).table("sessions")
+    assert len(expected) > 20
+    assert sessions.drop(columns="algorithm").equals(expected.drop(columns="algorithm"))
