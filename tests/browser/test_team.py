@@ -1,5 +1,7 @@
 """An owner invites a colleague, and shares a result with someone who has no account."""
 
+import time
+
 from playwright.sync_api import expect
 
 PASSWORD = "a long way round"
@@ -58,6 +60,8 @@ def test_a_shared_result_is_seen_without_an_account_until_it_is_withdrawn(visit,
     guest.wait_until_ready("runs")
     assert guest.download("summary.csv").startswith((b"algorithm", b"\xef\xbb\xbfalgorithm"))
 
+    # On a slow network, a button must not show before it works.
+    owner.page.route("**/forms.js", lambda route: (time.sleep(1), route.continue_()))
     open_menu(owner, "Members and shared links")
     owner.press("Withdraw")
     expect(owner.page.get_by_text("Nothing is shared")).to_be_visible()
