@@ -16,6 +16,7 @@ reward for each of its steps, known only now."""
 
 # An episode's seed decides its scenario, so these ranges keep the three uses apart.
 VALIDATION_SEEDS, HELD_OUT_SEEDS, TRAINING_SEEDS = 1_000_000, 2_000_000, 3_000_000
+_LEAST_EPISODES = 3
 
 
 def play(environment: Environment, act: Act, seed: int) -> Scores:
@@ -36,20 +37,20 @@ def evaluate(environment: Environment, act: Act, seeds: Iterable[int]) -> Scores
     return summarise([play(environment, act, seed) for seed in seeds])
 
 
-def episodes_within(environment: Environment, act: Act, seeds: range, steps: int) -> int:
-    """How many of these episodes it takes to make so many steps."""
-    taken = 0
+def play_within(environment: Environment, act: Act, seeds: range, steps: float) -> list[Scores]:
+    """The first three of these episodes, and more until they have taken so many steps."""
+    taken, episodes = 0, list[Scores]()
 
     def counted(observation: Singles) -> Singles:
         nonlocal taken
         taken += 1
         return act(observation)
 
-    for count, seed in enumerate(seeds, 1):
-        play(environment, counted, seed)
-        if taken >= steps:
-            return count
-    return len(seeds)
+    for seed in seeds:
+        if taken >= steps and len(episodes) >= _LEAST_EPISODES:
+            break
+        episodes.append(play(environment, counted, seed))
+    return episodes
 
 
 def summarise(episodes: Sequence[Mapping[str, float]]) -> Scores:

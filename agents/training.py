@@ -118,5 +118,8 @@ def train(
     """Train on replications of `model`, or with none on a new random scenario each episode."""
     from agents.learner.loop import learn
 
+    if model and not model.is_random and card.settings.evaluation_steps:
+        # All its episodes are alike.
+        card = card.model_copy(update={"settings": card.settings.but(evaluation_episodes=1)})
     make = partial(environment_for, card.study, card.algorithm, model)
     return learn(card, partial(make, practice=True), start, progress, judge=make())

@@ -1,5 +1,6 @@
 """Collect experience, learn from it, and keep the policy that validates best."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -10,8 +11,8 @@ from agents.evaluation import (
     TRAINING_SEEDS,
     VALIDATION_SEEDS,
     Environment,
-    episodes_within,
     evaluate,
+    play_within,
     scores_of,
     summarise,
 )
@@ -24,7 +25,6 @@ from simcore.errors import InputError
 from simcore.study import Progress
 
 _HELD_OUT_FACTOR = 4
-_LEAST_EPISODES = 3
 _CRITIC_HEAD_START = 500
 
 
@@ -82,16 +82,13 @@ def learn(
     validation = range(VALIDATION_SEEDS, VALIDATION_SEEDS + settings.evaluation_episodes)
     best = start.policy if start else learner.policy()
     if not card.curve:
-        if settings.evaluation_steps:
-            count = episodes_within(judge, best, validation, settings.evaluation_steps)
-            validation = validation[: max(count, _LEAST_EPISODES)]
-            card = card.model_copy(
-                update={"settings": settings.but(evaluation_episodes=len(validation))}
-            )
-        first = Point(
-            steps=0, episodes=0, exploring={}, validation=evaluate(judge, best, validation)
+        played = play_within(judge, best, validation, settings.evaluation_steps or math.inf)
+        validation, fitted = (
+            validation[: len(played)],
+            settings.but(evaluation_episodes=len(played)),
         )
-        card = card.model_copy(update={"curve": (first,)})
+        first = Point(steps=0, episodes=0, exploring={}, validation=summarise(played))
+        card = card.model_copy(update={"settings": fitted, "curve": (first,)})
         yield Weights(card, best, learner.state())
 
     steps, updates = card.steps, 0

@@ -29,6 +29,15 @@ def test_the_recorded_command_writes_the_same_bytes_and_a_run_takes_the_file(tra
     assert result.mean("mine.safetensors", "energy_j") != result.mean("sac-shield", "energy_j")
 
 
+@pytest.mark.parametrize(("disturbance", "is_random"), [("ideal", False), ("mild", True)])
+def test_episodes_that_are_all_alike_are_validated_once(tmp_path, disturbance, is_random):
+    yard, out = tmp_path / "yard.json", tmp_path / "mine.safetensors"
+    route = {"ground_route_m": [[0, 0], [20, 0]], "disturbance": disturbance}
+    yard.write_text(json.dumps({"kind": "escort", **route}))
+    assert main(["train", "sac-shield", f"--scenario={yard}", "--steps=8", f"--out={out}"]) == 0
+    assert (read_weights(out).card.settings.evaluation_episodes > 1) == is_random
+
+
 def test_a_stopped_training_spares_the_old_file_and_resumes(train, tmp_path, monkeypatch, capsys):
     mine, write = tmp_path / "mine.safetensors", Weights.write
     mine.write_bytes(b"earlier")
