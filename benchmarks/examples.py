@@ -4,9 +4,10 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.interfaces.api import finish, serving
+from benchmarks.interfaces.api import finish
 from benchmarks.interfaces.command_line import call
 from benchmarks.meter import Rows, metered
+from benchmarks.serving import serving
 from simcore.scenarios import example_names, load_scenario
 from simcore.studies import algorithms_of
 from tests.processes import AIRGROUND

@@ -11,9 +11,9 @@ from statistics import median
 from typing import Any
 
 from benchmarks.generated import junction, write_town
-from benchmarks.interfaces.api import serving
 from benchmarks.interfaces.browser import chromium, visiting
 from benchmarks.meter import Row, Rows
+from benchmarks.serving import serving
 
 _VEHICLES, _BLOCKS = 5000, 47
 _REPEATS = 5

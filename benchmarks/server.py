@@ -1,12 +1,10 @@
 """The server under load, on loopback. Times are by the clock."""
 
-import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +14,8 @@ import psutil
 from benchmarks.audience import watch
 from benchmarks.meter import Rows
 from benchmarks.places import DATA
-from tests.processes import App, wait_for
-from tests.services import POSTGRESQL_FOLDERS, PostgreSQL, Redis
+from benchmarks.serving import serving
+from tests.processes import wait_for
 
 Figures = dict[str, float]
 
@@ -56,21 +54,6 @@ with transaction.atomic():
         run.pk = run.id = uuid.uuid4()
         run.save(force_insert=(Run.__base__,))
 """
-
-
-@contextmanager
-def serving(scaled: bool = False) -> Iterator[Any]:
-    """A warm server with one worker."""
-    with ExitStack() as stack:
-        urls = {}
-        if scaled:
-            initdb = shutil.which("initdb") or POSTGRESQL_FOLDERS[-1] / "initdb"
-            urls["AIRGROUND_DATABASE_URL"] = stack.enter_context(PostgreSQL(initdb)).new_database()
-            urls["AIRGROUND_REDIS_URL"] = stack.enter_context(Redis()).url
-        home = stack.enter_context(tempfile.TemporaryDirectory())
-        app = stack.enter_context(App(home, "--workers=1", **urls))
-        app.wait_until_warm()
-        yield app
 
 
 @contextmanager
@@ -216,7 +199,7 @@ def upload(app: Any) -> Figures:
 
 def server(scaled: bool = False) -> Rows:
     """Many viewers, many runs and lost workers. The web process's memory is its peak so far."""
-    with serving(scaled) as app:
+    with serving("--workers=1", scaled=scaled) as app:
         web = psutil.Process(app.process.pid)
         for case in (viewers, workers, burst, kill, upload, lists):
             if case is upload and not DATA.is_dir():

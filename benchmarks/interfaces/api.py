@@ -1,8 +1,5 @@
 """HTTP and the WebSocket of a running server, from a request to the last frame of its job."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,16 +7,8 @@ from typing import Any
 from benchmarks.interfaces.cases import REPLICATIONS, TRAINING_STEPS, Case, Features
 from benchmarks.interfaces.matrix import matrix
 from benchmarks.meter import Rows
+from benchmarks.serving import serving
 from simcore.study import Json
-from tests.processes import App
-
-
-@contextmanager
-def serving() -> Iterator[Any]:
-    """A warm server with default settings and a new data folder."""
-    with tempfile.TemporaryDirectory() as home, App(home) as app:
-        app.wait_until_warm()
-        yield app
 
 
 class Job:

@@ -13,10 +13,11 @@ from typing import Any
 
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from benchmarks.interfaces.api import serving, store
+from benchmarks.interfaces.api import store
 from benchmarks.interfaces.cases import REPLICATIONS, TRAINING_STEPS, Case, Features
 from benchmarks.interfaces.matrix import matrix
 from benchmarks.meter import Rows
+from benchmarks.serving import serving
 from tests.browser.visitor import Visitor
 
 _PATIENCE_MS = 600_000

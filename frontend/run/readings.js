@@ -7,7 +7,7 @@ export function createReadings(labels) {
   const values = labels.map(() => el("dd"));
   const tiles = labels.map((label, index) => el("div", {}, el("dt", {}, label), values[index]));
   return {
-    element: el("dl", { className: "readings" }, ...tiles),
+    element: el("dl", { className: "tiles readings" }, ...tiles),
     /** @param {string[]} texts one for each label */
     show(texts) {
       for (const [index, text] of texts.entries()) setText(values[index], text);

@@ -79,6 +79,13 @@ def test_a_second_attempt_finds_its_checkpoint_and_its_finished_parts(finished, 
     assert not Checkpoint.objects.exists()
 
 
+def test_parts_from_before_an_upgrade_are_done_again(finished, monkeypatch):
+    job = finished(interrupted)
+    monkeypatch.setattr("planner.jobs.work.VERSION", "next")
+    execute(job.pk, "own")
+    assert [number for number, _ in done_by] == [1, 1, 4]
+
+
 def cancelled(work):
     work.emit("note", text="a\0b")
     work.flush()
