@@ -103,7 +103,7 @@ class Airspace:
         """How a message names a row of `blockers`."""
         blockers = self.blockers
         if row >= len(self.site.obstacles):
-            return f"the no-fly zone {blockers.label(row)}"
+            return blockers.label(row)
         assumed = "assumed to be " if blockers.assumed[row] else ""
         height_m = math.ceil(10 * (blockers.top_m[row] - blockers.ground_m[row]) - 1e-6) / 10
         return f"{blockers.label(row)}, {assumed}{height_m:g} m high"

@@ -14,6 +14,8 @@ from simcore.site.projection import Projection
 from simcore.site.shape_settings import Obstacle, Outline, Zone
 
 NO_CEILING_M = 20_000.0
+_NOUNS = {"obstacles": "obstacle", "zones": "no-fly zone"}
+"""Answers number them as the editor does."""
 
 
 def draw(
@@ -31,7 +33,7 @@ def draw(
     base_m, top_m = np.array([_span_m(outline) for outline in drawn]).reshape(-1, 2).T
     radius_m = np.array([outline.radius_m or 0.0 for outline in drawn])
     low_m, high_m = ground_range_m(shapes)
-    ids = np.array([f"site.{key}.{index}" for index in range(len(drawn))], dtype=object)
+    ids = np.array([f"{_NOUNS[key]} {index + 1}" for index in range(len(drawn))], dtype=object)
     return Prisms(
         footprints=shapes,
         base_m=low_m + base_m,

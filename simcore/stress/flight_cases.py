@@ -16,14 +16,7 @@ from simcore.study import Json, Metric
 
 SHOWN = {
     "corridor": ("landing_soc_pct", "flights_failed", "time_s", "clearance_min_m"),
-    "escort": (
-        "endurance_min",
-        "covered_pct",
-        "landings",
-        "soc_min_pct",
-        "los_lost_s",
-        "lead_kept_pct",
-    ),
+    "escort": ("endurance_min", "covered_pct", "landings", "soc_min_pct", "los_lost_s"),
 }
 """The first is the margin, by which cases that succeed alike are ranked."""
 SUCCESS = Metric("success_pct", "Success", "%", "higher", 0, "Of the replications.")

@@ -64,7 +64,9 @@ def _hardest(outcome: EscortOutcome) -> str:
             trouble = _TROUBLES[row["kind"]].format(
                 f"{span_s:,.{int(span_s < 10)}f} s", row["cause"]
             )
-            return f" It is hardest {row['from_m']:,.0f} m along the route, where {trouble}."
+            from_m = row["from_m"]
+            place = f"{from_m:,.0f} m along the route" if from_m >= 1 else "at the start"
+            return f" It is hardest {place}, where {trouble}."
     return ""
 
 

@@ -134,7 +134,7 @@ def test_a_wind_stronger_than_the_aircraft_is_a_no_go_with_no_plan_file(experime
         ({"aircraft": {"like": "scout", "battery_kwh": 0.001}}, "battery is empty"),
         ({"start_soc": 0.5, "reserve_soc": 0.49}, "under the reserve of 49%"),
         ({"site": {"obstacles": [TOWER | {"at_m": [500, 0]}]}}, "The goal is inside Tower"),
-        ({"site": {"zones": [{"at_m": [-500, 0], "radius_m": 9}]}}, "inside the no-fly zone"),
+        ({"site": {"zones": [{"at_m": [-500, 0], "radius_m": 9}]}}, "inside no-fly zone 1"),
         ({"ceiling_m": 8}, "above the ceiling"),
     ],
 )
@@ -153,7 +153,7 @@ def test_a_mission_that_cannot_be_flown_is_a_result_with_its_reason(experiment, 
         ([(-500, 0, 50), (0, 99, 50), (470, 0, 50)], "without having reached"),
         # Both ends of a leg are clear, and it clips the tower's corner by half a metre.
         ([(-500, 0, 50), (-81, -22, 50), (21, 80, 50), (500, 0, 50)], "It hits Tower"),
-        ([(-500, 0, 50), (0, -200, 50), (500, 0, 50)], "enters the no-fly zone Strip"),
+        ([(-500, 0, 50), (0, -200, 50), (500, 0, 50)], "enters Strip (no-fly zone 1)"),
         ([(-500, 0, 50), (0, 99, 121), (500, 0, 50)], "between floor and ceiling"),
     ],
 )

@@ -74,7 +74,7 @@ def test_a_drone_left_behind_at_a_corner_loses_sight_and_fails_without_colliding
 
 
 def test_a_start_inside_an_obstacle_is_refused_with_its_name():
-    with pytest.raises(InputError, match=r"start: is inside Silo \(site.obstacles.0\)"):
+    with pytest.raises(InputError, match=r"start: is inside Silo \(obstacle 1\)"):
         model_of(
             obstacles=[cylinder(30, 10, 5, 20, name="Silo")], start={"ahead_m": 30, "left_m": 9}
         )

@@ -79,7 +79,7 @@ def test_the_answer_names_the_longest_stretch_of_the_gravest_kind():
     blocks = [box(80, -40, 90, 40, 12), box(300, -40, 380, 40, 12, name="Depot")]
     result = simcore.simulate(document(blocks, ground_route_m=[[0, 0], [500, 0]]), "vme")
     assert "on 2 blind stretches. It is hardest 29" in result.answer
-    assert "m along the route, where Depot (site.obstacles.1) hides the vehicle" in result.answer
+    assert "m along the route, where Depot (obstacle 2) hides the vehicle" in result.answer
 
 
 def test_a_failure_is_answered_with_its_reason():

@@ -99,7 +99,7 @@ def test_a_wide_flat_tube_needs_its_width_beside_a_tower_and_only_its_height_ove
 def test_a_wall_higher_than_the_ceiling_ends_the_search_and_is_named(centre):
     route = route_between(airspace_of(pen(centre, 150, 101)), WEST, EAST)
     assert not len(route.points)
-    assert "blocked by Wall (site.obstacles." in route.reason
+    assert "blocked by Wall (obstacle " in route.reason
     assert "101 m high" in route.reason
 
 

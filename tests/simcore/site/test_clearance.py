@@ -151,7 +151,7 @@ def test_an_obstacle_counts_from_when_it_appears(make_site):
     obstacles = make_site(obstacles=[crane]).obstacles
     found_m, rows = clearances(obstacles.solids, [(5, 0, 10)] * 2, t_s=[59, 60])
     assert found_m.tolist() == [math.inf, 3]
-    assert obstacles.label(rows[1]) == "Crane (site.obstacles.0)"
+    assert obstacles.label(rows[1]) == "Crane (obstacle 1)"
 
 
 def test_compiled_code_can_ask(make_site):

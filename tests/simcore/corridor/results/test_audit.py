@@ -24,8 +24,8 @@ def cheaper(log):
 @pytest.mark.parametrize(
     ("tamper", "fault"),
     [
-        (at(2, 0, slice(None)), "too near site.obstacles.0"),
-        (at(2, 900, slice(None)), "too near site.zones.0"),
+        (at(2, 0, slice(None)), "too near obstacle 1"),
+        (at(2, 900, slice(None)), "too near no-fly zone 1"),
         (at(3, 130), "over the ceiling"),
         (at(3, 25), "under the floor"),
         (at(1, 490, slice(-1, None)), "short of its goal"),

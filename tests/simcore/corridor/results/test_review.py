@@ -49,7 +49,7 @@ def test_a_diversion_goes_round_a_zone_and_an_alternate_inside_one_is_named(expe
     )
     socs = [result.mean("least-energy", "alternate_soc_pct") for result in (direct, round_about)]
     assert socs[0] - socs[1] > 100 * 2500 * (138.55 / 15) / 360_000
-    assert "Alternate 2 (Yard) is inside the no-fly zone" in round_about.answer
+    assert "Alternate 2 (Yard) is inside no-fly zone 1" in round_about.answer
 
 
 def test_a_diversion_that_joins_a_known_way_costs_what_geometry_says_in_any_order(experiment):
