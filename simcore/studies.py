@@ -44,7 +44,8 @@ def _entries(group: str) -> list[EntryPoint]:
 
 def algorithm_in_file(study: Study, path: Path) -> type | None:
     """The algorithm in a file, such as a trained policy, if an entry point knows its suffix."""
-    for entry in _entries("airground.algorithm_files"):
+    # A plain name is spared the search through every installed package.
+    for entry in _entries("airground.algorithm_files") if path.suffix else ():
         if path.suffix == f".{entry.name}":
             return checked_algorithm(study, entry.load()(study.kind, path))
     return None

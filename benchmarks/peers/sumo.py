@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from functools import partial
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -15,6 +16,7 @@ import numpy as np
 import simcore
 from benchmarks.generated import GRID_BLOCK_M, GRID_SIDE, grid_fleet
 from benchmarks.meter import Rows, cpu_timed, metered
+from simcore.result import Result
 
 TRIPS, STATIONS, HOURS = 4000, 10, 4
 
@@ -66,13 +68,16 @@ def _theirs(charging_share: float) -> Rows:
 
 def sumo() -> Rows:
     """4,000 trips on a 10 by 10 grid with ten stations, beside SUMO."""
-    document = grid_fleet(TRIPS // HOURS, 24, HOURS, STATIONS)
+    numbers = count()
+
+    def run(algorithm: str, seed: int) -> Result:
+        document = grid_fleet(TRIPS // HOURS, 24, HOURS, STATIONS)
+        document["site"]["origin"] = [0, 1e-9 * next(numbers)]  # Or its roads would be remembered.
+        return simcore.simulate(document, algorithm, replications=1, seed=seed)
+
     simcore.simulate(grid_fleet(5, 5, 1, 2), replications=1)  # Imports stay out of the times.
     for algorithm in ("nearest", "dh-csp", "lookahead"):
-        runs = [
-            cpu_timed(partial(simcore.simulate, document, algorithm, replications=1, seed=seed))
-            for seed in range(5)
-        ]
+        runs = [cpu_timed(partial(run, algorithm, seed)) for seed in range(5)]
         assert not any(result.violations for _, result in runs)
         rate = median(result.mean(algorithm, "trips_done") / cpu_s for cpu_s, result in runs)
         yield {"simulator": f"AirGround, {algorithm}", "trips per CPU s": rate}
