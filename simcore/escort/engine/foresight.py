@@ -127,6 +127,21 @@ def roll_out(
 
 
 @unchecked_kernel
+def may_join(world: World, outset: Outset) -> bool:
+    """False where even top speed in a straight line would not reach the guide in time."""
+    rules, guide, air = world.rules, world.guide, outset.air
+    if not rules.look_ahead_steps or outset.step + rules.look_ahead_steps >= len(guide):
+        return True
+    top_m_s = max(rules.speed_m_s, math.sqrt(air[0] ** 2 + air[1] ** 2))
+    for row in range(HOLD_STEPS, rules.look_ahead_steps + 1):
+        adrift = plus(outset.position, outset.wind, row * STEP_S)
+        east_m, north_m, _ = minus(place(guide[outset.step + row]), adrift)
+        if east_m**2 + north_m**2 <= (top_m_s * row * STEP_S + JOINED_M) ** 2:
+            return True
+    return False
+
+
+@unchecked_kernel
 def fault(world: World, outset: Outset, command: Point, path: Floats, strict: bool) -> Witness:
     """Where the way ahead first breaks a bound. Unless `strict`, only clearance counts."""
     last, joins = roll_out(world, outset, command, path, len(path) - 1)

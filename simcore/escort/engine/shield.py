@@ -19,6 +19,7 @@ from simcore.escort.engine.foresight import (
     fault_in_rows,
     held,
     lead_shortfall_m,
+    may_join,
     roll_out,
     towards_guide,
 )
@@ -55,7 +56,8 @@ def shield(world: World, step: int, desired: Point, outset: Outset) -> tuple[Poi
         if index >= count:
             table[index, _COST] = math.inf
     suspect, known = Witness(NO_FAULT, STILL, 0.0, False), 0
-    for verdict in range(2 if rules.look_ahead_steps else 1):
+    rounds = 2 if rules.look_ahead_steps else 1
+    for verdict in range(rounds if may_join(world, outset) else 0):
         # In the second round, those that were passed over for their lead alone.
         column = _COST + verdict
         for group in range(len(minima)):
