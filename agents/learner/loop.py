@@ -83,10 +83,8 @@ def learn(
     best = start.policy if start else learner.policy()
     if not card.curve:
         played = play_within(judge, best, validation, settings.evaluation_steps or math.inf)
-        validation, fitted = (
-            validation[: len(played)],
-            settings.but(evaluation_episodes=len(played)),
-        )
+        validation = validation[: len(played)]
+        fitted = settings.but(evaluation_episodes=len(played))
         first = Point(steps=0, episodes=0, exploring={}, validation=summarise(played))
         card = card.model_copy(update={"settings": fitted, "curve": (first,)})
         yield Weights(card, best, learner.state())

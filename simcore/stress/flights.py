@@ -119,8 +119,9 @@ def _limits(test: FlightTest, worst_side: str, margin: Metric) -> tuple[str, Jso
     Every side is searched, since the one that costs most in a breeze need not be the first to fail.
     """
     winds = _winds(test)
-    row, failing = last_holding_all(list(winds.values()), test.holds, MORE_WIND_M_S)
-    wind_m_s, sides = [test.wind_m_s, *winds][row + 1], [_SIDES[each] for each in failing]
+    ranked = list(winds).index(test.wind_m_s + MORE_WIND_M_S)
+    row, failing = last_holding_all(list(winds.values()), test.holds, ranked, MORE_WIND_M_S)
+    wind_m_s, sides = round([0, *winds][row + 1], 6), [_SIDES[each] for each in failing]
     wear: Scale = {pct: Stress(capacity_pct=pct) for pct in range(100, 19, -5)}
     capacity_pct = list(wear)[last_holding(list(wear.values())[1:], test.holds) + 1]
     words = (
@@ -141,10 +142,14 @@ def _from_each_side(speed_m_s: float) -> list[Stress]:
 
 
 def _winds(test: FlightTest) -> dict[float, list[Stress]]:
-    """A metre a second more each time, up to one and a half times the aircraft's speed."""
+    """In steps of 1 m/s, up to one and a half times the aircraft's speed.
+
+    They start below the scenario's own, which is known to be borne from one side only.
+    """
     top_m_s = min(1.5 * test.aircraft.max_speed_m_s, _MOST_WIND_M_S)
-    steps = range(1, max(math.floor(top_m_s - test.wind_m_s), MORE_WIND_M_S) + 1)
-    return {test.wind_m_s + more: _from_each_side(test.wind_m_s + more) for more in steps}
+    most = max(math.floor(top_m_s - test.wind_m_s), MORE_WIND_M_S)
+    speeds_m_s = (test.wind_m_s + more for more in range(1 - math.ceil(test.wind_m_s), most + 1))
+    return {speed_m_s: _from_each_side(speed_m_s) for speed_m_s in speeds_m_s}
 
 
 def _harm(test: FlightTest, stress: Stress, margin: Metric) -> str:

@@ -27,16 +27,20 @@ def last_holding(scale: Sequence[T], hold: Callable[[list[T]], list[bool]]) -> i
 
 
 def last_holding_all(
-    scale: Sequence[Sequence[T]], hold: Callable[[list[T]], list[bool]], stride: int
+    scale: Sequence[Sequence[T]], hold: Callable[[list[T]], list[bool]], first: int, stride: int
 ) -> tuple[int, list[int]]:
     """The same for rows of values that must all hold, and the columns that fail in the next row.
 
-    It goes up by `stride`, and so never far past the first failure. Then it halves the gap, and
-    looks only at the columns that failed.
+    From row `first` it goes up by `stride`, and so never far past a failure. Then it halves the
+    gap, and looks only at the columns that failed.
     """
     low, high, columns = -1, len(scale), list(range(len(scale[0])))
     while high - low > 1:
-        row = min(low + stride, high - 1) if high == len(scale) else (low + high) // 2
+        row = (
+            min(low + stride if low >= 0 else first, high - 1)
+            if high == len(scale)
+            else (low + high) // 2
+        )
         held = hold([scale[row][column] for column in columns])
         if all(held):
             low = row

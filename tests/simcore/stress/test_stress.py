@@ -16,12 +16,12 @@ def test_the_last_value_that_holds_is_found(length):
         assert last_holding(range(length), lambda own, n=last: [v <= n for v in own]) == last
 
 
-@pytest.mark.parametrize("stride", [1, 5])
-def test_the_last_row_in_which_all_hold_is_found(stride):
+@pytest.mark.parametrize(("first", "stride"), [(0, 1), (4, 5), (11, 5)])
+def test_the_last_row_in_which_all_hold_is_found(first, stride):
     for limits in itertools.product([-1, 3, 4, 8, 11], repeat=3):
         rows = [[row <= limit for limit in limits] for row in range(12)]
         first_to_fail = [i for i, limit in enumerate(limits) if limit == min(limits) < 11]
-        assert last_holding_all(rows, list, stride) == (min(limits), first_to_fail)
+        assert last_holding_all(rows, list, first, stride) == (min(limits), first_to_fail)
 
 
 def test_the_station_that_gives_most_energy_is_missed_most(tmp_path):
@@ -100,12 +100,14 @@ def test_an_escort_is_ranked_by_its_endurance():
     assert endurance["A payload of 0.5 kg"] < endurance["As it is"]
 
 
-@pytest.mark.parametrize(("end_m", "ahead"), [([600, 0], "east"), ([-420, 420], "north-west")])
-def test_an_escort_bears_no_more_headwind_than_it_can_outfly(end_m, ahead):
+@pytest.mark.parametrize(
+    ("end_m", "west_wind_m_s", "ahead"), [([600, 0], 9, "east"), ([-420, 420], 0, "north-west")]
+)
+def test_an_escort_bears_no_more_headwind_than_it_can_outfly(end_m, west_wind_m_s, ahead):
     # The scout flies 15 m/s, so behind a vehicle at 8 it has 7 to spare. Weak winds cost it most
     # from behind, where it would bear 23.
     route = {"site": {"origin": [0, 0]}, "ground_route_m": [[0, 0], end_m]}
-    wind = {"speed_m_s": 0, "gustiness": 0, "shear_exponent": 0}
+    wind = {"speed_m_s": west_wind_m_s, "from_deg": 270, "gustiness": 0, "shear_exponent": 0}
     findings = ask(stress, {"kind": "escort", **route, "wind": wind})
     assert findings.details["wind_holds_m_s"] == 7
     assert findings.details["wind_fails_from"] == [ahead]
