@@ -11,6 +11,7 @@ from planner.jobs.work import Work
 from planner.models import Job
 from planner.training.models import Policy
 from planner.training.policies import weights_in
+from tests.processes import wait_for
 
 ESCORT = {"kind": "escort", "name": "Yard", "ground_route_m": [[0, 0], [40, 0]]}
 
@@ -58,6 +59,8 @@ def test_a_cancelled_training_makes_no_policy_and_resumes_where_it_was(api, trai
         save(work, content)
         if weights_in(content, "").card.steps:
             ledger.cancel(work.job.pk)
+            # The flag is read at intervals, within one of which so short a training could end.
+            wait_for(Job.objects.filter(pk=work.job.pk, state=Job.State.CANCELLED).exists)
 
     with monkeypatch.context() as patch:
         patch.setattr(Work, "save_checkpoint", cancel_after_the_steps)
