@@ -1,4 +1,4 @@
-"""Names for the array types that cross module boundaries."""
+"""Names for the array types that cross module boundaries, and ragged rows."""
 
 from typing import Any
 
@@ -12,3 +12,9 @@ Texts = NDArray[np.object_]
 
 Columns = dict[str, NDArray[Any]]
 """A table as equally long columns: far cheaper to build than a DataFrame."""
+
+
+def counted_out(counts: Ints) -> tuple[Ints, Ints]:
+    """So many rows for each item: the item's index, and the row's number within the item."""
+    item = np.repeat(np.arange(len(counts)), counts)
+    return item, np.arange(len(item)) - (np.cumsum(counts) - counts)[item]

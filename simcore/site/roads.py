@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from simcore.arrays import Bools, Floats, Ints
+from simcore.arrays import Bools, Floats, Ints, counted_out
 from simcore.errors import InputError
 from simcore.files.features import ROAD_CLASSES, RoadRules, Shapes, Street
 from simcore.site.projection import Projection
@@ -90,7 +90,7 @@ class Roads:
         if not len(self):
             return np.empty(0, dtype=object)
         span = self.last_point - self.first_point
-        edge, step = _counted_out(np.abs(span) + 1)
+        edge, step = counted_out(np.abs(span) + 1)
         rows = self.first_point[edge] + np.sign(span)[edge] * step
         return np.asarray(shapely.linestrings(self.points_xy[rows], indices=edge))
 
@@ -115,12 +115,6 @@ class Roads:
         along_m = np.asarray(shapely.line_locate_point(self._lines[edges], points))
         roads, nodes = _split(self, edges, along_m)
         return roads, nodes, np.linalg.norm(roads.node_xy[nodes] - xy, axis=1)
-
-
-def _counted_out(counts: Ints) -> tuple[Ints, Ints]:
-    """So many rows for each item: the item's index, and the row's number within the item."""
-    item = np.repeat(np.arange(len(counts)), counts)
-    return item, np.arange(len(item)) - (np.cumsum(counts) - counts)[item]
 
 
 def _split(roads: Roads, edges: Ints, along_m: Floats) -> tuple[Roads, Ints]:
@@ -229,7 +223,7 @@ def _directed(
     edge_of[0, forward] = np.arange(len(forward))
     edge_of[1, backward] = len(forward) + np.arange(len(backward))
     step_m = np.linalg.norm(np.diff(points_xy, axis=0), axis=1)
-    owner, step = _counted_out(np.abs(last - first))
+    owner, step = counted_out(np.abs(last - first))
     length_m = np.bincount(owner, step_m[np.minimum(first, last)[owner] + step], len(first))
     return Roads(
         node_xy=node_xy,

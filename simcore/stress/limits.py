@@ -36,14 +36,10 @@ def last_holding_all(
     """
     low, high, columns = -1, len(scale), list(range(len(scale[0])))
     while high - low > 1:
-        row = (
-            min(low + stride if low >= 0 else first, high - 1)
-            if high == len(scale)
-            else (low + high) // 2
-        )
+        row = min(first, high - 1) if high == len(scale) else (low + high) // 2
         held = hold([scale[row][column] for column in columns])
         if all(held):
-            low = row
+            low, first = row, row + stride
         else:
             high, columns = row, [c for c, holds in zip(columns, held, strict=True) if not holds]
     return low, columns if high < len(scale) else []

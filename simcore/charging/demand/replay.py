@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from simcore.arrays import Floats, Ints, Texts
+from simcore.arrays import Floats, Ints, Texts, counted_out
 from simcore.charging.demand.logged_stations import derive_stations, match_stations
 from simcore.charging.settings.sessions import Sessions
 from simcore.charging.settings.stations import Station, logged_as
@@ -162,11 +162,9 @@ class Replay:
         self, random: np.random.Generator, weeks: Ints, share: float
     ) -> tuple[Ints, Floats]:
         source = self._days % 7 + 7 * weeks
-        counts = np.diff(self._day_starts)[source]
-        rows = np.arange(counts.sum()) + np.repeat(
-            self._day_starts[source] - np.cumsum(counts) + counts, counts
-        )
-        clock_s = np.repeat(self._days, counts) * _DAY_S + self._time_of_day_s[rows]
+        day, step = counted_out(np.diff(self._day_starts)[source])
+        rows = self._day_starts[source][day] + step
+        clock_s = self._days[day] * _DAY_S + self._time_of_day_s[rows]
         moments = (pd.Timestamp(self._first_day) + pd.to_timedelta(clock_s, unit="s")).tz_localize(
             self._zone, ambiguous=np.ones(len(rows), bool), nonexistent=timedelta(hours=1)
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simcore.arrays import Floats, Ints
+from simcore.arrays import Floats, Ints, counted_out
 
 _PAIRS_AT_ONCE = 1_000_000
 
@@ -91,7 +91,7 @@ def _pairs(rows: Ints, first: Ints, last: Ints) -> Iterator[tuple[Ints, Ints]]:
     start = 0
     while start < len(rows):
         end = np.searchsorted(before, before[start] + _PAIRS_AT_ONCE)
-        batch, own = rows[start:end], counts[start:end]
-        offsets = (first[batch] - before[start:end] + before[start]).repeat(own)
-        yield batch.repeat(own), np.arange(len(offsets)) + offsets
+        item, step = counted_out(counts[start:end])
+        batch = rows[start:end][item]
+        yield batch, first[batch] + step
         start = int(end)
